@@ -1,0 +1,18 @@
+"""Fixtures for every suite. eventlet runs only in subprocesses: its patching hangs Playwright."""
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.harness")
+
+pytest_plugins = ["tests.harness.server_fixtures", "tests.harness.browser_fixtures"]
+
+settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("repeatable")

@@ -1,0 +1,70 @@
+"""Pages in real Chromium. An error in a page fails its test, unless the test expects it."""
+
+import pytest
+
+from tests.harness.programs import require_program
+from tests.harness.waiting import PATIENCE
+
+OFFLINE_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+]
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    path = require_program("chromium", "chromium-browser", "google-chrome")
+    # Imported here so that suites with no browser do not pay for it.
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=PATIENCE * 1000)
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=OFFLINE_FLAGS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def open_page(chromium):
+    """`open_page(url, **new_context_options)`: a page with cookies and storage of its own.
+
+    Append to `page.expected_errors` a part of each console error that the test means to cause.
+    """
+    opened = []
+
+    def open_page(url: str, **new_context_options):
+        context = chromium.new_context(**new_context_options)
+        context.set_default_timeout(PATIENCE * 1000)
+        errors = _record_errors(context)
+        page = context.new_page()
+        page.expected_errors = []
+        opened.append((page, errors))
+        page.goto(url)
+        return page
+
+    yield open_page
+
+    unexpected = [
+        error
+        for page, errors in opened
+        for error in errors
+        if not any(part in error for part in page.expected_errors)
+    ]
+    for page, _ in opened:
+        page.context.close()
+    assert not unexpected, "The browser reported errors:\n" + "\n".join(unexpected)
+
+
+def _record_errors(context) -> list[str]:
+    errors: list[str] = []
+
+    def on_console(message) -> None:
+        if message.type == "error":
+            errors.append(f"{message.text} ({message.location['url']})")
+
+    context.on("console", on_console)
+    context.on("weberror", lambda web: errors.append(web.error.stack or web.error.message))
+    return errors

@@ -1,0 +1,120 @@
+"""A real Playhall server in a subprocess, on loopback, with a data folder of its own."""
+
+import contextlib
+import os
+import random
+import signal
+import socket
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import requests
+
+from tests.harness.waiting import PATIENCE, wait_until
+
+ROOT = Path(__file__).resolve().parents[2]
+
+COMMANDS = {
+    "eventlet": [sys.executable, "app.py"],
+    "flask": [sys.executable, "-m", "flask", "run"],
+    "flask-debug": [sys.executable, "-m", "flask", "run", "--debug"],
+}
+
+
+def free_port() -> int:
+    # Below the range that outgoing connections draw from, so it stays free across a restart.
+    for port in random.SystemRandom().sample(range(20_000, 32_000), 100):
+        with socket.socket() as probe, contextlib.suppress(OSError):
+            probe.bind(("127.0.0.1", port))
+            return port
+    raise AssertionError("No free port")
+
+
+def plain_environment() -> dict[str, str]:
+    """The environment, less whatever in the developer's shell would change how a server runs."""
+    prefixes = ("PLAYHALL_", "FLASK_", "PYTHONPATH", "PYTHONUNBUFFERED")
+    return {name: value for name, value in os.environ.items() if not name.startswith(prefixes)}
+
+
+class Server:
+    def __init__(
+        self, command: Sequence[str], folder: Path, env: Mapping[str, str], cwd: Path = ROOT
+    ) -> None:
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.data_dir = folder / "data"
+        self.env = {**plain_environment(), "PLAYHALL_DATA_DIR": str(self.data_dir), **env}
+        self._command = [*command, "--port", str(self.port)]
+        self._cwd = cwd
+        self._log_file = folder / "server.log"
+        self._log_file.touch()
+        self._log_checked = 0
+        self._process: subprocess.Popen[bytes] | None = None
+
+    @property
+    def log(self) -> str:
+        """Everything printed so far, across restarts."""
+        return self._log_file.read_text(errors="replace")
+
+    @property
+    def running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
+    def start(self) -> None:
+        """Start, always on the same port and data, and wait until /healthz answers."""
+        with self._log_file.open("ab") as log:
+            # A process group of its own lets a signal reach the reloader's child too.
+            self._process = subprocess.Popen(
+                self._command,
+                cwd=self._cwd,
+                env=self.env,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                process_group=0,
+            )
+        wait_until(lambda: not self.running or self._is_healthy(), "the server", timeout=60)
+        assert self.running, f"The server did not start:\n{self.log}"
+
+    def stop(self) -> int | None:
+        """Send SIGTERM, wait, and return the exit status."""
+        return self._end(signal.SIGTERM)
+
+    def kill(self) -> None:
+        self._end(signal.SIGKILL)
+
+    def check_log(self) -> None:
+        """Fail on a traceback printed since the last check."""
+        if self.running:
+            self._is_healthy()  # A round trip lets the server finish with sockets just closed.
+        log = self.log
+        unread, self._log_checked = log[self._log_checked :], len(log)
+        if "Traceback (most recent call last)" in unread:
+            raise AssertionError(f"The server logged a traceback:\n{unread[-8000:]}")
+
+    def _is_healthy(self) -> bool:
+        try:
+            return requests.get(f"{self.url}/healthz", timeout=PATIENCE).ok
+        except requests.RequestException:
+            return False
+
+    def _is_listening(self) -> bool:
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+    def _end(self, signal_number: int) -> int | None:
+        process, self._process = self._process, None
+        if process is None:
+            return None
+        try:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal_number)
+            process.wait(PATIENCE)
+            wait_until(lambda: not self._is_listening(), "the port to close")
+        except BaseException:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            raise
+        return process.returncode
