@@ -1,0 +1,1 @@
+"""Pixel Smash: a shared canvas with physics."""

@@ -1,0 +1,1 @@
+"""Canvases in play: their clocks, their viewers and their saving."""

@@ -1,0 +1,75 @@
+"""What has happened on a canvas since its last frame, apart from changes to the board."""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pixelsmash.live.viewers import Viewer
+from pixelsmash.rules.pixels import Painter, Write
+from pixelsmash.views import state
+
+Audience = Callable[[Viewer], bool]
+
+
+def everyone(_viewer: Viewer) -> bool:
+    """The audience of chat."""
+    return True
+
+
+def hosts(viewer: Viewer) -> bool:
+    """The audience of drafts."""
+    return viewer.host
+
+
+def followers_of_writes(viewer: Viewer) -> bool:
+    """The audience of ``set-pixel`` and ``set-phaser``."""
+    return viewer.host or not viewer.delta
+
+
+def delta_readers(viewer: Viewer) -> bool:
+    """The audience of ``players``; one who is behind will get them in a snapshot."""
+    return viewer.delta and not viewer.behind
+
+
+class Notice(NamedTuple):
+    """An event, and who gets it."""
+
+    event: str
+    payload: object
+    audience: Audience
+
+
+class Echo(NamedTuple):
+    """Writes that were accepted."""
+
+    painter: Painter
+    writes: Sequence[Write]
+
+
+@dataclass
+class News:
+    """Kept in one list, so that a host hears of a click and a chat line in their true order."""
+
+    items: list[Notice | Echo] = field(default_factory=list)
+    arrivals: dict[str, state.Json] = field(default_factory=dict)
+    departures: dict[str, None] = field(default_factory=dict)
+
+    @property
+    def players_changed(self) -> bool:
+        """Whether anyone came, left or changed name."""
+        return bool(self.arrivals or self.departures)
+
+    def notices(self, *, with_echoes: bool) -> Iterator[Notice]:
+        """The events to send. Nobody acts before arriving or after leaving."""
+        if self.arrivals:
+            yield Notice("players", self.arrivals, delta_readers)
+        for are_echoes, run in itertools.groupby(self.items, lambda item: isinstance(item, Echo)):
+            if not are_echoes:
+                yield from (item for item in run if isinstance(item, Notice))
+            elif with_echoes:
+                echoes = (item for item in run if isinstance(item, Echo))
+                pixels = [pixel for echo in echoes for pixel in state.pixels(*echo)]
+                yield Notice("set-pixel", pixels, followers_of_writes)
+        if self.departures:
+            yield Notice("players", self.departures, delta_readers)

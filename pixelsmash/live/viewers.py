@@ -1,0 +1,44 @@
+"""A connection to a canvas, and how far it has got."""
+
+from dataclasses import dataclass
+
+from pixelsmash.rules.pixels import Painter
+from pixelsmash.views import state
+from playhall.sockets.connection import Connection
+
+# More than this still unsent means that the reader is not keeping up with the frames.
+SLOW_READER_BYTES = 64 * 1024
+
+
+@dataclass(eq=False, slots=True)
+class Viewer:
+    """``seq`` is the newest change sent to it. A viewer that is ``behind`` needs a whole state."""
+
+    connection: Connection
+    delta: bool
+    host: bool
+    seq: int = -1
+    behind: bool = False
+    snapshot_bytes: int = 0
+
+    @property
+    def sid(self) -> str:
+        """Its socket id."""
+        return self.connection.sid
+
+    @property
+    def painter(self) -> Painter:
+        """Who it paints as."""
+        account = self.connection.account
+        return Painter(self.sid, account.id if account else None, self.connection.name)
+
+    @property
+    def entry(self) -> state.Json:
+        """Its entry in ``players``."""
+        return state.player(self.painter, host=self.host)
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether states should wait until it has read what it has."""
+        # Skipping patches costs a snapshot, which only pays once they outweigh one.
+        return self.connection.backlog > SLOW_READER_BYTES + self.snapshot_bytes

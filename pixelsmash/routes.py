@@ -1,0 +1,144 @@
+"""The REST routes under ``/game/``."""
+
+from typing import Any, cast
+
+import orjson
+from flask import Response, current_app, request
+from marshmallow import fields
+
+from pixelsmash import saves
+from pixelsmash.live.gallery import GAME, Gallery, is_host_token
+from pixelsmash.rules.film import shrink
+from pixelsmash.schemas.requests import (
+    NewCanvas,
+    NewCanvasSchema,
+    PhysicsSchema,
+    PictureSchema,
+    TimelapseSchema,
+)
+from pixelsmash.views import pictures, state
+from playhall.accounts.credentials import bearer, cookie_account, identify
+from playhall.hall import current_hall
+from playhall.refusals import Code, Refusal
+from playhall.rooms.directory import Room
+from playhall.schemas import Schema
+from playhall.web.api import Blueprint
+
+blueprint = Blueprint("pixelsmash", __name__, url_prefix="/game")
+
+
+class CreatedCanvasSchema(Schema):
+    """The host token is shown only here."""
+
+    id = fields.String(required=True)
+    host_token = fields.String(required=True, data_key="hostToken")
+
+
+class _CanvasSchema(Schema):
+    id = fields.String(required=True)
+    name = fields.String(required=True)
+    width = fields.Integer(required=True)
+    height = fields.Integer(required=True)
+    colors = fields.Integer(required=True)
+    physics = fields.Nested(PhysicsSchema, required=True)
+    mode = fields.String(required=True, allow_none=True)
+
+
+class ListedCanvasSchema(_CanvasSchema):
+    """A canvas without its pixels."""
+
+    online = fields.Integer(required=True)
+
+
+class GameStateSchema(_CanvasSchema):
+    """``pixels[y][x]`` is ``{x, y, state: {color, owner, status}}``, on small boards only."""
+
+    private = fields.Boolean(required=True)
+    seq = fields.Integer(required=True)
+    players = fields.Dict(keys=fields.String(), values=fields.Dict(), required=True)
+    pixels = fields.List(fields.List(fields.Dict()))
+
+
+def current_gallery() -> Gallery:
+    """The gallery of the app that is answering this request."""
+    return cast("Gallery", current_app.extensions[GAME])
+
+
+@blueprint.post("/")
+@blueprint.body(NewCanvasSchema)
+@blueprint.answer(201, CreatedCanvasSchema)
+def create(wanted: NewCanvas) -> dict[str, str]:
+    """Make a canvas."""
+    hall = current_hall()
+    creator = identify(hall.accounts, request)
+    hall.rates.spend(("rooms", request.remote_addr), hall.settings.limits.rooms_per_minute)
+    room, token = current_gallery().create(
+        wanted.name, wanted.options, private=wanted.private, creator=creator
+    )
+    return {"id": room.id, "host_token": token}
+
+
+@blueprint.get("/")
+@blueprint.answer(200, ListedCanvasSchema(many=True))
+def listing() -> list[state.Json]:
+    """List the public canvases, oldest first."""
+    return [
+        {
+            "id": room.id,
+            "name": room.name,
+            **state.describe(saves.read_options(room.options)),
+            "online": current_gallery().online(room),
+        }
+        for room in current_hall().rooms.public(GAME)
+    ]
+
+
+@blueprint.get("/<canvas_id>")
+@blueprint.answer(200, GameStateSchema)
+def read(canvas_id: str) -> Response:
+    """Read a canvas."""
+    game = current_gallery().open(canvas_id).game_state()
+    return Response(orjson.dumps(game), mimetype="application/json")
+
+
+@blueprint.get("/<canvas_id>.png")
+@blueprint.query(PictureSchema)
+@blueprint.answer(200, content_type="image/png")
+def picture(look: dict[str, Any], canvas_id: str) -> Response:
+    """Draw a canvas."""
+    easel = current_gallery().open(canvas_id)
+    plane, colors = shrink(easel.colors(), look.pop("fit")), easel.canvas.options.colors
+    image = current_hall().tasks.offload(lambda: pictures.png(plane, colors, **look))
+    return Response(image, mimetype="image/png")
+
+
+@blueprint.get("/<canvas_id>/timelapse.gif")
+@blueprint.query(TimelapseSchema)
+@blueprint.answer(200, content_type="image/gif")
+def timelapse(look: dict[str, Any], canvas_id: str) -> Response:
+    """Draw a canvas's history."""
+    easel = current_gallery().open(canvas_id)
+    film, plane, colors = easel.film, easel.colors(), easel.canvas.options.colors
+    image = current_hall().tasks.offload(lambda: pictures.timelapse(film, plane, colors, **look))
+    return Response(image, mimetype="image/gif")
+
+
+@blueprint.delete("/<canvas_id>")
+@blueprint.answer(204)
+def delete(canvas_id: str) -> None:
+    """Delete a canvas, with its host token or its creator's account."""
+    room = current_gallery().room(canvas_id)
+    _require_host(room)
+    current_gallery().delete(room)
+
+
+def _require_host(room: Room) -> None:
+    accounts, token = current_hall().accounts, bearer(request)
+    if token and is_host_token(room, token):
+        return
+    account = accounts.find(token) if token else cookie_account(accounts, request)
+    if account is None or account.id != room.creator_id:
+        raise Refusal(
+            Code.FORBIDDEN if token or account else Code.UNAUTHORIZED,
+            "Only the canvas's creator may do this, or someone with its host token.",
+        )

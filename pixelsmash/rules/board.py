@@ -1,0 +1,122 @@
+"""The pixels, and a record of which of them changed."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from pixelsmash.rules.owners import NOBODY, Owners
+from pixelsmash.rules.physics import Plane
+from pixelsmash.rules.pixels import NO_STATUS, Painter, Status
+
+# Listing a pixel costs about what this many cost in a compressed plane.
+_PLANE_ADVANTAGE = 32
+
+
+@dataclass
+class Changes:
+    """What differs from the board as it was at ``since``. Pixels are given by index."""
+
+    since: int
+    pixels: set[int] = field(default_factory=set)
+    statuses: set[int] = field(default_factory=set)
+    slots: set[int] = field(default_factory=set)
+    all_colors: bool = False
+    all_owners: bool = False
+
+
+class Board:
+    """Every operation that changes it ends with ``commit``, which is what advances ``seq``."""
+
+    def __init__(self, width: int, height: int, colors: int) -> None:
+        """A blank board."""
+        self.width, self.height, self.colors = width, height, colors
+        self.color: Plane = np.zeros((height, width), np.uint16)
+        self.owner: Plane = np.zeros((height, width), np.uint16)
+        self.status: dict[int, Status] = {}
+        self.owners = Owners()
+        self.seq = 0
+        self.row_seq = np.zeros(height, np.int64)
+        self.changes = Changes(since=0)
+        self._touched = False
+
+    @property
+    def size(self) -> int:
+        """The number of pixels."""
+        return self.width * self.height
+
+    def contains(self, x: int, y: int) -> bool:
+        """Whether (x, y) is on the board."""
+        return 0 <= x < self.width and 0 <= y < self.height
+
+    def clamp(self, color: int) -> int:
+        """The nearest colour that this board has."""
+        return min(max(color, 0), self.colors - 1)
+
+    def status_at(self, x: int, y: int) -> Status:
+        """The status of one pixel."""
+        return self.status.get(y * self.width + x, NO_STATUS)
+
+    def slot_of(self, painter: Painter | None) -> int:
+        """The owner number for a painter. Use it at once: the next call may free it."""
+        if painter is None:
+            return NOBODY
+        if not self.owners.has_room_for(painter):
+            self._forget_owners()
+        slot, is_new = self.owners.enrol(painter)
+        if is_new:
+            self.changes.slots.add(slot)
+        return slot
+
+    def put(self, x: int, y: int, color: int, slot: int, status: Status | None = None) -> None:
+        """Write one pixel, which is on the board, in a colour that it has."""
+        index = y * self.width + x
+        self.color[y, x] = color
+        self.owner[y, x] = slot
+        if status is not None and status != self.status.get(index, NO_STATUS):
+            if status == NO_STATUS:
+                del self.status[index]
+            else:
+                self.status[index] = status
+            self.changes.statuses.add(index)
+        self.changes.pixels.add(index)
+        self.row_seq[y] = self.seq + 1
+        self._touched = True
+
+    def recolor(self, color: Plane) -> None:
+        """Replace every colour, and leave owners and statuses."""
+        differs = color != self.color
+        count = np.count_nonzero(differs)
+        if not count:
+            return
+        if self._is_many(int(count)):
+            self.changes.all_colors = True
+        else:
+            self.changes.pixels.update(np.flatnonzero(differs).tolist())
+        self.color = color
+        self.row_seq[differs.any(axis=1)] = self.seq + 1
+        self._touched = True
+
+    def commit(self) -> None:
+        """End an operation."""
+        if self._touched:
+            self._touched = False
+            self.seq += 1
+
+    def take_changes(self) -> Changes:
+        """Hand over the record, and start a new one."""
+        changes, self.changes = self.changes, Changes(since=self.seq)
+        if self._is_many(len(changes.pixels) // 4):
+            changes.pixels.clear()
+            changes.all_colors = changes.all_owners = True
+        return changes
+
+    def _is_many(self, pixels: int) -> bool:
+        return pixels > max(_PLANE_ADVANTAGE, self.size // _PLANE_ADVANTAGE)
+
+    def _forget_owners(self) -> None:
+        on_board = np.flatnonzero(np.bincount(self.owner.ravel()))
+        if forgotten := self.owners.make_room(set(on_board.tolist())):
+            self.owner[np.isin(self.owner, forgotten)] = NOBODY
+            self.changes.all_owners = True
+            self.row_seq[:] = self.seq + 1
+            self._touched = True

@@ -1,0 +1,64 @@
+"""A canvas's history for its timelapse, in bounded space however long the canvas lives."""
+
+import zlib
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pixelsmash.rules.physics import Plane
+
+LONGEST_SIDE = 512
+MOST_FRAMES = 120
+MOST_BYTES = 2 * 1024 * 1024
+SHADES = 256  # all that a GIF has
+
+
+@dataclass(frozen=True)
+class Film:
+    """Of the ``moments`` offered so far, it holds every ``stride``-th, by number."""
+
+    moments: int = 0
+    stride: int = 1
+    frames: dict[int, bytes] = field(default_factory=dict)
+
+    def with_moment(self, plane: Plane, colors: int) -> Self:
+        """The film one moment later. When full it drops every other frame, and slows to match."""
+        moments, stride, frames = self.moments + 1, self.stride, self.frames
+        if moments % stride == 0:
+            frames = frames | {moments: zlib.compress(still(plane, colors).tobytes(), 1)}
+        while len(frames) > MOST_FRAMES or sum(map(len, frames.values())) > MOST_BYTES:
+            stride *= 2
+            frames = {moment: frame for moment, frame in frames.items() if moment % stride == 0}
+        return replace(self, moments=moments, stride=stride, frames=frames)
+
+    def play(self, plane: Plane, colors: int) -> list[NDArray[np.uint8]]:
+        """The stills from a blank board up to ``plane``."""
+        last = still(plane, colors)
+        kept = [
+            np.frombuffer(zlib.decompress(frame), np.uint8).reshape(last.shape)
+            for _moment, frame in sorted(self.frames.items())
+        ]
+        return [np.zeros_like(last), *kept, last]
+
+
+def shrink(plane: Plane, longest_side: int) -> Plane:
+    """Every n-th row and column, n being the smallest that fits."""
+    step = -(-max(plane.shape) // longest_side)
+    return plane[::step, ::step]
+
+
+def still(plane: Plane, colors: int) -> NDArray[np.uint8]:
+    """A plane as a frame: shrunk, and in shades. The first and last colours keep their own."""
+    small = shrink(plane, LONGEST_SIDE).astype(np.int64)
+    if colors > SHADES:
+        small = np.where(small > 0, 1 + (small - 1) * (SHADES - 2) // (colors - 2), 0)
+    return small.astype(np.uint8)
+
+
+def shade_colors(colors: int) -> NDArray[np.int64]:
+    """The colour that each shade of a ``still`` stands for."""
+    if colors <= SHADES:
+        return np.arange(colors)
+    return np.concatenate([[0], 1 + np.arange(SHADES - 1) * (colors - 2) // (SHADES - 2)])

@@ -1,0 +1,43 @@
+"""The bounded table that lets a pixel name its painter in two bytes."""
+
+from collections.abc import Iterable
+
+from pixelsmash.rules.pixels import Painter
+
+NOBODY = 0
+MOST_OWNERS = 4096
+
+
+class Owners:
+    """Gives painters numbered slots. ``painters`` runs from the least recent to the most."""
+
+    def __init__(
+        self, painters: Iterable[tuple[int, Painter]] = (), capacity: int = MOST_OWNERS
+    ) -> None:
+        """Start from saved (slot, painter) pairs."""
+        self.painters = dict(painters)
+        self._capacity = capacity
+        self._slots = {painter.sid: slot for slot, painter in self.painters.items()}
+        self._free = [slot for slot in range(capacity, NOBODY, -1) if slot not in self.painters]
+
+    def has_room_for(self, painter: Painter) -> bool:
+        """Whether ``enrol`` would work."""
+        return bool(self._free) or painter.sid in self._slots
+
+    def enrol(self, painter: Painter) -> tuple[int, bool]:
+        """The painter's slot, and whether that slot now says something new."""
+        slot = self._slots.get(painter.sid) or self._free.pop()
+        before = self.painters.pop(slot, None)
+        self.painters[slot] = painter
+        self._slots[painter.sid] = slot
+        return slot, before != painter
+
+    def make_room(self, on_board: set[int]) -> list[int]:
+        """Free a quarter of the slots or more. Gives those freed that still have pixels."""
+        gone = [slot for slot in self.painters if slot not in on_board]
+        shortfall = max(0, max(1, self._capacity // 4) - len(gone))
+        forgotten = [slot for slot in self.painters if slot in on_board][:shortfall]
+        for slot in gone + forgotten:
+            del self._slots[self.painters.pop(slot).sid]
+            self._free.append(slot)
+        return forgotten

@@ -1,0 +1,50 @@
+"""The small values that the rest of the rules pass around."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+# A status is kept as the JSON that will be sent: the server measures it and never looks inside.
+Status = bytes
+NO_STATUS: Status = b'""'
+
+
+@dataclass(frozen=True)
+class Painter:
+    """Who wrote a pixel: a socket, and the account behind it if there is one."""
+
+    sid: str
+    account_id: int | None
+    name: str
+
+    @property
+    def player(self) -> int | str:
+        """The same for every tab and reload of one account."""
+        return self.sid if self.account_id is None else self.account_id
+
+
+class Write(NamedTuple):
+    """A wish to colour one pixel. With no ``status``, the pixel keeps the one it has."""
+
+    x: int
+    y: int
+    color: int
+    status: Status | None = None
+
+
+class Step(NamedTuple):
+    """One move of a worm, and the colour that it adds where it lands."""
+
+    x: int
+    y: int
+    color: int
+
+
+@dataclass
+class Worm:
+    """Is at (x, y), and has made ``taken`` of its ``steps``."""
+
+    painter: Painter
+    x: int
+    y: int
+    steps: tuple[Step, ...]
+    taken: int = 0

@@ -1,0 +1,107 @@
+"""How a canvas is stored: its options in its room's row, and all else in a checkpoint.
+
+A checkpoint has the parts ``state`` (JSON), ``colors`` and ``owners`` (zlib of little-endian
+16-bit planes), and ``film/<moment>`` for each frame of the timelapse.
+"""
+
+import dataclasses
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import orjson
+
+from pixelsmash.rules.canvas import Canvas, Options
+from pixelsmash.rules.film import Film
+from pixelsmash.rules.owners import Owners
+from pixelsmash.rules.physics import Physics, Plane
+from pixelsmash.rules.pixels import Painter, Step, Worm
+
+VERSION = 1
+_FILM = "film/"
+
+
+def room_options(options: Options, host_fingerprint: str) -> dict[str, Any]:
+    """What goes in the room's row."""
+    return {"version": VERSION, "host": host_fingerprint, "canvas": dataclasses.asdict(options)}
+
+
+def read_options(stored: Mapping[str, Any]) -> Options:
+    """The options in a room's row."""
+    _require_known(stored)
+    canvas = stored["canvas"]
+    return Options(**canvas | {"physics": Physics(**canvas["physics"])})
+
+
+@dataclass(frozen=True)
+class Save:
+    """A copy of a canvas, quick to take, which can be packed while the canvas moves on."""
+
+    seq: int
+    colors: int
+    color: Plane
+    owner: Plane
+    status: dict[int, bytes]
+    painters: list[tuple[int, Painter]]
+    worms: list[Worm]
+
+    @classmethod
+    def of(cls, canvas: Canvas) -> "Save":
+        """Copy ``canvas``."""
+        board = canvas.board
+        return cls(
+            board.seq,
+            board.colors,
+            board.color.copy(),
+            board.owner.copy(),
+            board.status.copy(),
+            list(board.owners.painters.items()),
+            [dataclasses.replace(worm) for worm in canvas.worms],
+        )
+
+    def pack(self, before: Film) -> tuple[dict[str, bytes], list[str], Film]:
+        """The parts to write, the parts to drop, and the film with this moment added."""
+        film = before.with_moment(self.color, self.colors)
+        state = {
+            "version": VERSION,
+            "seq": self.seq,
+            "status": [(index, status.decode()) for index, status in self.status.items()],
+            "painters": self.painters,
+            "worms": self.worms,
+            "film": {"moments": film.moments, "stride": film.stride},
+        }
+        parts = {
+            "state": orjson.dumps(state, default=list),
+            "colors": zlib.compress(self.color.astype("<u2").tobytes(), 1),
+            "owners": zlib.compress(self.owner.astype("<u2").tobytes(), 1),
+        }
+        parts |= {f"{_FILM}{n}": film.frames[n] for n in film.frames.keys() - before.frames.keys()}
+        return parts, [f"{_FILM}{n}" for n in before.frames.keys() - film.frames.keys()], film
+
+
+def restore(canvas: Canvas, parts: Mapping[str, bytes]) -> Film:
+    """Fill a blank canvas from its checkpoint, if it has one, and give its film."""
+    if not parts:
+        return Film()
+    state = orjson.loads(parts["state"])
+    _require_known(state)
+    board = canvas.board
+    for plane, part in ((board.color, "colors"), (board.owner, "owners")):
+        plane[:] = np.frombuffer(zlib.decompress(parts[part]), "<u2").reshape(plane.shape)
+    board.status = {index: status.encode() for index, status in state["status"]}
+    board.owners = Owners((slot, Painter(**painter)) for slot, painter in state["painters"])
+    board.seq = board.changes.since = state["seq"]
+    canvas.worms = [_worm(**worm) for worm in state["worms"]]
+    frames = {int(p.removeprefix(_FILM)): data for p, data in parts.items() if p.startswith(_FILM)}
+    return Film(**state["film"], frames=frames)
+
+
+def _worm(painter: dict[str, Any], steps: list[list[int]], **place: int) -> Worm:
+    return Worm(Painter(**painter), steps=tuple(Step(*step) for step in steps), **place)
+
+
+def _require_known(stored: Mapping[str, Any]) -> None:
+    if stored["version"] > VERSION:
+        raise ValueError("A newer Playhall saved this canvas.")

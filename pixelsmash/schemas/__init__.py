@@ -1,0 +1,1 @@
+"""Everything that a client may send, checked once and turned into the rules' types."""

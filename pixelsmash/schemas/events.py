@@ -1,0 +1,129 @@
+"""The payloads of the socket events."""
+
+import math
+import unicodedata
+
+import orjson
+from marshmallow import ValidationError, fields, validates
+
+from pixelsmash.rules.pixels import Step, Write
+from playhall.phrases import Phrase
+from playhall.refusals import Code, Refusal
+from playhall.schemas import (
+    LARGEST_NUMBER,
+    MESSAGE_LENGTH,
+    ROOM_NAME_LENGTH,
+    Schema,
+    Text,
+    read_number,
+)
+from playhall.sockets.namespace import AuthSchema
+
+MOST_WRITES = 10_000
+MOST_STEPS = 1_000
+STATUS_BYTES = 256
+SERVER = "server"
+
+
+class HostAuthSchema(AuthSchema):
+    """A connection's credentials."""
+
+    host_token = fields.String(data_key="hostToken", load_default=None)
+
+
+class ChatSchema(Schema):
+    """A line of chat."""
+
+    to = fields.String(load_default=None)
+    sender = Text(ROOM_NAME_LENGTH, data_key="from", load_default=None)
+    message = Text(MESSAGE_LENGTH, lines=True, required=True)
+
+    @validates("sender")
+    def _keep_the_servers_name(self, sender: str | None, **_: object) -> None:
+        if sender and is_servers_name(sender):
+            raise ValidationError(Phrase("Only the server may use this name. Choose another."))
+
+
+def is_servers_name(name: str) -> bool:
+    """Whether ``name`` would be read as the server's, invisible characters aside."""
+    visible = "".join(c for c in name if unicodedata.category(c) != "Cf")
+    return unicodedata.normalize("NFKC", visible).strip().casefold() == SERVER
+
+
+# The readers below stand in for nested schemas on the hot path, which would take ten times as long.
+
+
+def read_writes(payload: object) -> list[Write]:
+    """The payload of ``set-pixel`` or ``draft-pixel``."""
+    if not isinstance(payload, list):
+        return [_write(payload, "pixel")]
+    if len(payload) > MOST_WRITES:
+        raise Refusal(Code.TOO_LARGE, "Send at most {most} pixels at once.", most=MOST_WRITES)
+    return [_write(pixel, f"pixels[{place}]") for place, pixel in enumerate(payload)]
+
+
+def read_worm(payload: object) -> tuple[int, int, tuple[Step, ...]]:
+    """The payload of ``set-phaser``: where the worm starts, and its steps."""
+    steps = payload.get("payload") if isinstance(payload, dict) else None
+    if not isinstance(payload, dict) or not isinstance(steps, list) or not steps:
+        raise _misshapen("worm", "{x, y, payload: [{x, y, color}]}")
+    if len(steps) > MOST_STEPS:
+        raise Refusal(Code.TOO_LARGE, "A worm takes at most {most} steps.", most=MOST_STEPS)
+    start = _coordinate(payload, "x", "worm"), _coordinate(payload, "y", "worm")
+    return *start, tuple(_step(step, f"payload[{place}]") for place, step in enumerate(steps))
+
+
+def read_nothing(payload: object) -> None:
+    """The payload of an event that needs none."""
+    if payload is not None and payload != {}:
+        raise Refusal(Code.INVALID, "This event takes no payload.")
+
+
+def _write(pixel: object, where: str) -> Write:
+    state = pixel.get("state") if isinstance(pixel, dict) else None
+    if not isinstance(pixel, dict) or not isinstance(state, dict):
+        raise _misshapen(where, "{x, y, state: {color}}")
+    status = orjson.dumps(state["status"]) if "status" in state else None
+    if status is not None and len(status) > STATUS_BYTES:
+        raise Refusal(
+            Code.TOO_LARGE,
+            "{field} may have at most {most} bytes of JSON.",
+            field=f"{where}.state.status",
+            most=STATUS_BYTES,
+        )
+    x, y = _coordinate(pixel, "x", where), _coordinate(pixel, "y", where)
+    return Write(x, y, _color(state, f"{where}.state"), status)
+
+
+def _step(step: object, where: str) -> Step:
+    if not isinstance(step, dict):
+        raise _misshapen(where, "{x, y, color}")
+    return Step(_coordinate(step, "x", where), _coordinate(step, "y", where), _color(step, where))
+
+
+def _coordinate(parent: dict[str, object], name: str, where: str) -> int:
+    number = read_number(parent.get(name))
+    if number is None or number != int(number):
+        raise Refusal(
+            Code.INVALID,
+            "{field} must be a whole number within ±{most}.",
+            field=f"{where}.{name}",
+            most=LARGEST_NUMBER,
+        )
+    return int(number)
+
+
+def _color(parent: dict[str, object], where: str) -> int:
+    number = read_number(parent.get("color"))
+    if number is None:
+        raise Refusal(
+            Code.INVALID,
+            "{field} must be a number within ±{most}.",
+            field=f"{where}.color",
+            most=LARGEST_NUMBER,
+        )
+    return math.floor(number)
+
+
+def _misshapen(where: str, shape: str) -> Refusal:
+    return Refusal(Code.INVALID, "{field} must look like {shape}.", field=where, shape=shape)

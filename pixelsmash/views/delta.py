@@ -1,0 +1,80 @@
+"""Snapshots and patches. docs/pixel-smash.md gives the format.
+
+Each is made in two steps: a quick copy while the board holds still, then the slow compression.
+"""
+
+import base64
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+import orjson
+from numpy.typing import NDArray
+
+from pixelsmash.rules.board import Board, Changes
+from pixelsmash.rules.pixels import NO_STATUS
+from pixelsmash.views.state import Json
+
+_ONE_BYTE_COLORS = 256
+
+
+@dataclass
+class Delta:
+    """A snapshot or a patch that no longer depends on its board."""
+
+    seq: int
+    fields: Json
+    planes: dict[str, NDArray[np.generic]] = field(default_factory=dict)
+
+    def data(self) -> Json:
+        """The event's second argument."""
+        return self.fields | {name: _pack(plane) for name, plane in self.planes.items()}
+
+
+def snapshot(board: Board, header: Json) -> Delta:
+    """All of the board, after the fields in ``header``."""
+    fields = {
+        "owners": _owners(board, board.owners.painters),
+        "status": _statuses(board, board.status),
+    }
+    planes = {"colorPlane": _color_plane(board), "ownerPlane": board.owner.astype("<u2")}
+    return Delta(board.seq, header | fields, planes)
+
+
+def patch(board: Board, changes: Changes) -> Delta:
+    """What brings a client from ``changes.since``, or any later ``seq``, up to the board."""
+    delta = Delta(board.seq, {"since": changes.since})
+    if owners := _owners(board, changes.slots & board.owners.painters.keys()):
+        delta.fields["owners"] = owners
+    if changes.all_colors:
+        delta.planes["colorPlane"] = _color_plane(board)
+    if changes.all_owners:
+        delta.planes["ownerPlane"] = board.owner.astype("<u2")
+    if changes.pixels:
+        at = np.fromiter(changes.pixels, np.int64, len(changes.pixels))
+        triples = np.column_stack([at, board.color.ravel()[at], board.owner.ravel()[at]])
+        delta.fields["pixels"] = triples.ravel().tolist()
+    if changes.statuses:
+        delta.fields["status"] = _statuses(board, changes.statuses)
+    return delta
+
+
+def _owners(board: Board, slots: Iterable[int]) -> dict[int, Json]:
+    painters = ((slot, board.owners.painters[slot]) for slot in slots)
+    return {slot: {"sid": p.sid, "id": p.account_id, "name": p.name} for slot, p in painters}
+
+
+def _statuses(board: Board, indexes: Iterable[int]) -> dict[int, orjson.Fragment]:
+    return {index: orjson.Fragment(board.status.get(index, NO_STATUS)) for index in indexes}
+
+
+def _color_plane(board: Board) -> NDArray[np.generic]:
+    return board.color.astype("u1" if board.colors <= _ONE_BYTE_COLORS else "<u2")
+
+
+def _pack(plane: NDArray[np.generic]) -> str:
+    # Runs and Huffman codes suit pixel art and noise alike, and need no search for matches.
+    strategy = zlib.Z_RLE if plane.itemsize == 1 else zlib.Z_DEFAULT_STRATEGY
+    packer = zlib.compressobj(1, strategy=strategy)
+    return base64.b64encode(packer.compress(plane.tobytes()) + packer.flush()).decode()

@@ -1,0 +1,84 @@
+"""The plain form of a canvas: one JSON object for each pixel."""
+
+from collections.abc import Iterable
+
+import orjson
+
+from pixelsmash.rules.board import Board
+from pixelsmash.rules.canvas import Options
+from pixelsmash.rules.pixels import NO_STATUS, Painter, Worm, Write
+
+MOST_PLAIN_PIXELS = 40_000
+
+Json = dict[str, object]
+
+
+def describe(options: Options) -> Json:
+    """The options as they appear in a listing and in a state."""
+    return {
+        "width": options.width,
+        "height": options.height,
+        "colors": options.colors,
+        "physics": vars(options.physics),
+        "mode": None,
+    }
+
+
+def player(painter: Painter, *, host: bool) -> Json:
+    """An entry of ``players``."""
+    entry: Json = {"id": painter.account_id, "name": painter.name}
+    return entry | {"host": True} if host else entry
+
+
+def pixels(painter: Painter, writes: Iterable[Write]) -> list[Json]:
+    """Writes as pixels."""
+    owner = painter.sid
+    return [
+        {
+            "x": x,
+            "y": y,
+            "state": {
+                "color": color,
+                "owner": owner,
+                "status": orjson.Fragment(status or NO_STATUS),
+            },
+        }
+        for x, y, color, status in writes
+    ]
+
+
+def phaser(worm: Worm) -> Json:
+    """A worm that has not moved yet."""
+    payload = [step._asdict() for step in worm.steps]
+    return {"x": worm.x, "y": worm.y, "payload": payload, "owner": worm.painter.sid}
+
+
+class Rows:
+    """``pixels[y][x]``, encoding again only the rows that changed."""
+
+    def __init__(self, board: Board) -> None:
+        """Follow ``board``."""
+        self._board = board
+        self._rows: dict[int, orjson.Fragment] = {}
+        self._seq = -1
+
+    def current(self) -> list[orjson.Fragment]:
+        """The rows now. The list is the caller's, and later changes do not reach it."""
+        board = self._board
+        for y in (board.row_seq > self._seq).nonzero()[0].tolist():
+            self._rows[y] = self._encode(y)
+        self._seq = board.seq
+        return list(self._rows.values())
+
+    def _encode(self, y: int) -> orjson.Fragment:
+        board = self._board
+        slots = board.owner[y].tolist()
+        painters = board.owners.painters
+        owner = {slot: orjson.dumps(painters[slot].sid if slot else None) for slot in set(slots)}
+        status, first = board.status.get, y * board.width
+        row = b",".join(
+            b'{"x":%d,"y":%d,"state":{"color":%d,"owner":%b,"status":%b}}'
+            % (x, y, color, owner[slot], status(first + x, NO_STATUS))
+            for x, (color, slot) in enumerate(zip(board.color[y].tolist(), slots, strict=True))
+        )
+        return orjson.Fragment(b"[%b]" % row)

@@ -1,0 +1,1 @@
+"""Accounts: who a player is, with no sign-up."""

@@ -1,0 +1,59 @@
+"""How a request or a connection says whose it is."""
+
+from flask import Response
+from werkzeug.wrappers import Request
+
+from playhall.accounts.register import Account, Accounts
+from playhall.refusals import Code, Refusal
+
+COOKIE = "playhall_account"
+_COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
+
+
+def identify(accounts: Accounts, request: Request, explicit: str | None = None) -> Account | None:
+    """The caller's account. A wrong explicit credential is refused; a stale cookie is nobody."""
+    credential = explicit or bearer(request)
+    if not credential:
+        return cookie_account(accounts, request)
+    account = accounts.find(credential)
+    if account is None:
+        raise Refusal(
+            Code.UNAUTHORIZED, "That account is not known here. Make one with POST /api/accounts."
+        )
+    return account
+
+
+def bearer(request: Request) -> str | None:
+    """The token in ``Authorization: Bearer``."""
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
+def cookie_account(accounts: Accounts, request: Request) -> Account | None:
+    """The account that the cookie names, if the cookie counts."""
+    credential = request.cookies.get(COOKIE)
+    return accounts.find(credential) if credential and is_same_origin(request) else None
+
+
+def is_same_origin(request: Request) -> bool:
+    """False when another site's page may have caused the request."""
+    site = request.headers.get("Sec-Fetch-Site")
+    if site is not None:
+        return site in {"same-origin", "none"}
+    # Browsers send that header only to secure origins. The scheme is not compared, because a TLS
+    # proxy that we were not told to trust changes it.
+    origin = request.headers.get("Origin")
+    return origin is None or origin.partition("://")[2].lower() == request.host.lower()
+
+
+def remember(request: Request, response: Response, credential: str) -> None:
+    """Make ``credential`` this browser's account."""
+    response.set_cookie(
+        COOKIE,
+        credential,
+        max_age=_COOKIE_SECONDS,
+        path=request.root_path or "/",
+        secure=request.is_secure,
+        httponly=True,
+        samesite="Lax",
+    )

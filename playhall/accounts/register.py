@@ -1,0 +1,65 @@
+"""The register of accounts."""
+
+import time
+import uuid
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sqlalchemy import Double, String, select, update
+from sqlalchemy.orm import Mapped, mapped_column
+
+from playhall.accounts.nicknames import nickname
+from playhall.storage.database import Database, Model
+from playhall.tokens import fingerprint
+
+
+class AccountRow(Model):
+    """The uuid itself is stored nowhere, so neither a backup nor a logged query can leak it."""
+
+    __tablename__ = "accounts"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    fingerprint: Mapped[str] = mapped_column(String(64), unique=True)
+    name: Mapped[str] = mapped_column(String(32))
+    created_at: Mapped[float] = mapped_column(Double, default=time.time)
+
+
+@dataclass(frozen=True)
+class Account:
+    """What anyone may know about an account."""
+
+    id: int
+    name: str
+
+
+class Accounts:
+    """Makes, finds and renames accounts."""
+
+    def __init__(self, database: Database) -> None:
+        """Keep accounts in ``database``."""
+        self._database = database
+        self.on_rename: list[Callable[[Account], None]] = []
+
+    def create(self, name: str | None = None) -> tuple[Account, str]:
+        """A new account, and its uuid."""
+        credential = str(uuid.uuid4())
+        row = AccountRow(fingerprint=fingerprint(credential), name=name or nickname())
+        with self._database.writing() as session:
+            session.add(row)
+        return Account(row.id, row.name), credential
+
+    def find(self, credential: str) -> Account | None:
+        """The account whose uuid this is."""
+        query = select(AccountRow).filter_by(fingerprint=fingerprint(credential.lower()))
+        with self._database.reading() as session:
+            row = session.scalar(query)
+            return Account(row.id, row.name) if row else None
+
+    def rename(self, account: Account, name: str) -> Account:
+        """Store the new name, then tell those who show it."""
+        with self._database.writing() as session:
+            session.execute(update(AccountRow).filter_by(id=account.id).values(name=name))
+        renamed = Account(account.id, name)
+        for listener in self.on_rename:
+            listener(renamed)
+        return renamed

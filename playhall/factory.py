@@ -1,0 +1,93 @@
+"""Puts an app together."""
+
+import importlib
+import importlib.util
+import os
+from pathlib import Path
+
+from flask import Flask
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from playhall.accounts import routes as account_routes
+from playhall.accounts.register import Accounts
+from playhall.hall import Hall
+from playhall.languages import Catalogs
+from playhall.rates import Rates
+from playhall.rooms.directory import Rooms
+from playhall.settings import Settings, StartupError, prepare_data_dir, read_settings
+from playhall.sockets.engine import Engine
+from playhall.storage.checkpoints import Checkpoints
+from playhall.storage.database import Database
+from playhall.tasks import Tasks, ThreadTasks
+from playhall.vendor import VendorError, vendor_browser_files
+from playhall.web import errors, headers, health, pages
+from playhall.web.api import open_api
+
+
+def create_app(
+    settings: Settings | None = None, tasks: Tasks | None = None, async_mode: str = "threading"
+) -> Flask:
+    """Make an app with its games. Its ``Hall`` is ``app.extensions["playhall"]``."""
+    settings = settings or read_settings(os.environ)
+    tasks = tasks or ThreadTasks()
+    for package in settings.games:
+        _require_game(package)
+
+    assets = _assets_folder()
+    app = Flask(
+        "playhall",
+        static_folder=assets / "static",
+        template_folder=assets / "templates",
+        instance_path=str(settings.data_dir),
+    )
+    app.secret_key = prepare_data_dir(settings)
+    app.config["MAX_CONTENT_LENGTH"] = settings.limits.body_bytes
+    app.url_map.strict_slashes = False
+
+    database = Database(app, settings)
+    hall = app.extensions["playhall"] = Hall(
+        app=app,
+        api=open_api(app),
+        settings=settings,
+        tasks=tasks,
+        rates=Rates(tasks.now, enabled=settings.rate_limits),
+        catalogs=Catalogs(["playhall", *settings.games]),
+        database=database,
+        checkpoints=Checkpoints(database.bulk, tasks),
+        accounts=Accounts(database),
+        rooms=Rooms(database, settings.limits),
+        engine=Engine(app, settings.limits, async_mode),
+    )
+    for part in (headers, errors, pages, health):
+        part.register(app)
+    hall.api.register_blueprint(account_routes.blueprint)
+    for package in settings.games:
+        importlib.import_module(f"{package}.plugin").register(hall)
+
+    # Last, so that it wraps the sockets too.
+    if proxies := settings.trusted_proxies:
+        app.wsgi_app = ProxyFix(  # type: ignore[method-assign]
+            app.wsgi_app, x_for=proxies, x_proto=proxies, x_host=proxies, x_prefix=proxies
+        )
+    return app
+
+
+def _require_game(package: str) -> None:
+    try:
+        found = importlib.util.find_spec(f"{package}.plugin") is not None
+    except ModuleNotFoundError:
+        found = False
+    if not found:
+        raise StartupError(f"PLAYHALL_GAMES names {package!r}, but {package}.plugin is not found.")
+
+
+def _assets_folder() -> Path:
+    """Where templates/ and static/ are: inside the package once installed, else beside it."""
+    package = Path(__file__).parent
+    if (package / "templates").is_dir():
+        return package
+    try:
+        vendor_browser_files(package.parent)
+    except VendorError as error:
+        raise StartupError(str(error)) from error
+    return package.parent

@@ -1,0 +1,57 @@
+"""The hall: one app's shared services, handed to each game when it registers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import cast
+
+from flask import Flask, current_app
+from flask_smorest import Api
+
+from playhall.accounts.register import Accounts
+from playhall.languages import Catalogs
+from playhall.rates import Rates
+from playhall.rooms.directory import Rooms
+from playhall.settings import Settings
+from playhall.sockets.engine import Engine
+from playhall.storage.checkpoints import Checkpoints
+from playhall.storage.database import Database
+from playhall.tasks import Tasks
+
+
+@dataclass(frozen=True)
+class Game:
+    """How a game appears in the hall."""
+
+    name: str
+    title: str
+    endpoint: str
+
+
+@dataclass
+class Hall:
+    """Nothing here is shared between two apps in one process."""
+
+    app: Flask
+    api: Api
+    settings: Settings
+    tasks: Tasks
+    rates: Rates
+    catalogs: Catalogs
+    database: Database
+    checkpoints: Checkpoints
+    accounts: Accounts
+    rooms: Rooms
+    engine: Engine
+    games: list[Game] = field(default_factory=list)
+    on_close: list[Callable[[], None]] = field(default_factory=list)
+
+    def close(self) -> None:
+        """Let every game save what it holds in memory."""
+        while self.on_close:
+            self.on_close.pop()()
+        self.database.close()
+
+
+def current_hall() -> Hall:
+    """The hall of the app that is answering this request."""
+    return cast("Hall", current_app.extensions["playhall"])

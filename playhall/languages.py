@@ -1,0 +1,77 @@
+"""Translations. Each package keeps ``locale/<language>/pages.po`` and ``server.po``.
+
+They are read as they are, at start, so a checkout and a wheel need no compile step.
+"""
+
+from collections.abc import Iterable, Mapping
+from importlib import resources
+
+from babel.messages.pofile import read_po
+
+from playhall.phrases import Phrase
+from playhall.refusals import Refusal
+
+ENGLISH = "en"
+LANGUAGES = {ENGLISH: "English", "es": "Español"}
+
+
+class Catalogs:
+    """The translations of a set of packages."""
+
+    def __init__(self, packages: Iterable[str]) -> None:
+        """Read every language; a package may have no catalog."""
+        packages = list(packages)
+        self._pages = {language: _read(packages, language, "pages") for language in LANGUAGES}
+        self._all = {
+            language: _read(packages, language, "server") | self._pages[language]
+            for language in LANGUAGES
+        }
+
+    def for_pages(self, language: str) -> Mapping[str, str]:
+        """What a page's scripts may need."""
+        return self._pages[language]
+
+    def translate(self, text: str, language: str) -> str:
+        """Give ``text`` in ``language``, or as it is where there is no translation."""
+        catalog = self._all[language]
+        if not isinstance(text, Phrase):
+            return catalog.get(text, text)
+        values = {
+            name: self.translate(value, language) if isinstance(value, Phrase) else value
+            for name, value in text.values.items()
+        }
+        return catalog.get(text.template, text.template).format(**values)
+
+    def explain(self, refusal: Refusal, language: str) -> dict[str, object]:
+        """A refusal as it goes on the wire."""
+        answer: dict[str, object] = {
+            "code": str(refusal.code),
+            "message": self.translate(refusal.message, language),
+        }
+        if refusal.errors:
+            answer["errors"] = self._translate_tree(refusal.errors, language)
+        return answer
+
+    def _translate_tree(self, tree: object, language: str) -> object:
+        if isinstance(tree, dict):
+            return {
+                str(key): self._translate_tree(branch, language) for key, branch in tree.items()
+            }
+        if isinstance(tree, list):
+            return [self._translate_tree(branch, language) for branch in tree]
+        return self.translate(tree, language) if isinstance(tree, str) else tree
+
+
+def known_language(asked: str | None) -> str:
+    """``asked`` if Playhall speaks it, or else English."""
+    return asked if asked in LANGUAGES else ENGLISH
+
+
+def _read(packages: list[str], language: str, domain: str) -> dict[str, str]:
+    entries: dict[str, str] = {}
+    for package in packages:
+        path = resources.files(package) / "locale" / language / f"{domain}.po"
+        if path.is_file():
+            with path.open("rb") as file:
+                entries |= {str(m.id): str(m.string) for m in read_po(file) if m.id and m.string}
+    return entries

@@ -1,0 +1,26 @@
+"""Every limit that an operator may change. The field ``name`` is ``PLAYHALL_LIMIT_NAME``."""
+
+from dataclasses import dataclass
+
+MIB = 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Limits:
+    """Set above what real use brings; docs/settings.md explains each."""
+
+    message_bytes: int = 4 * MIB
+    body_bytes: int = 1 * MIB
+    json_depth: int = 160
+    queued_bytes: int = 4 * MIB
+    connections: int = 20_000
+    events_per_second: int = 200
+    accounts_per_minute: int = 300
+    rooms_per_minute: int = 120
+    rooms_per_account: int = 50
+    rooms_per_server: int = 10_000
+    pixels_per_second: int = 100_000
+    worms_per_player: int = 16
+    worms_per_canvas: int = 1_000
+    statuses_per_canvas: int = 65_536
+    open_pixels: int = 256 * MIB

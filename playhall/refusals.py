@@ -1,0 +1,53 @@
+"""The one way to say no, over any transport."""
+
+from enum import StrEnum
+
+from playhall.phrases import Phrase
+
+
+class Code(StrEnum):
+    """The codes that games share. A game may add its own."""
+
+    INVALID = "INVALID"
+    UNKNOWN_EVENT = "UNKNOWN_EVENT"
+    UNAUTHORIZED = "UNAUTHORIZED"
+    FORBIDDEN = "FORBIDDEN"
+    NOT_FOUND = "NOT_FOUND"
+    METHOD_NOT_ALLOWED = "METHOD_NOT_ALLOWED"
+    TOO_LARGE = "TOO_LARGE"
+    RATE_LIMITED = "RATE_LIMITED"
+    LIMIT_REACHED = "LIMIT_REACHED"
+    INTERNAL = "INTERNAL"
+
+
+_HTTP_STATUS: dict[str, int] = {
+    Code.UNAUTHORIZED: 401,
+    Code.FORBIDDEN: 403,
+    Code.NOT_FOUND: 404,
+    Code.METHOD_NOT_ALLOWED: 405,
+    Code.TOO_LARGE: 413,
+    Code.RATE_LIMITED: 429,
+    Code.LIMIT_REACHED: 429,
+    Code.INTERNAL: 500,
+}
+
+
+class Refusal(Exception):
+    """Raised before anything has changed. The message says what to do instead."""
+
+    def __init__(self, code: str, template: str, /, **values: object) -> None:
+        """Refuse with a code for programs and a phrase for people."""
+        self.code = code
+        self.message = Phrase(template, **values)
+        self.errors: dict[str, object] = {}
+        super().__init__(self.message)
+
+    @property
+    def http_status(self) -> int:
+        """The status of a REST answer that carries this refusal."""
+        return _HTTP_STATUS.get(self.code, 400)
+
+
+def internal_error() -> Refusal:
+    """What a client is told of an exception: nothing of its contents."""
+    return Refusal(Code.INTERNAL, "Something went wrong on the server. Try again.")

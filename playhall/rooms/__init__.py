@@ -1,0 +1,1 @@
+"""Rooms: what a canvas, a match and a table have in common."""

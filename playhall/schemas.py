@@ -1,0 +1,180 @@
+"""What every game's schemas are built from."""
+
+import unicodedata
+from collections.abc import Collection, Mapping
+from typing import Any, ClassVar
+
+import marshmallow
+import orjson
+from marshmallow import ValidationError, fields
+
+from playhall.phrases import Phrase
+from playhall.refusals import Code, Refusal
+
+NAME_LENGTH = 32
+ROOM_NAME_LENGTH = 64
+MESSAGE_LENGTH = 500
+LARGEST_NUMBER = 2**31 - 1
+
+# Overrides and isolates would let a name reorder the text around it.
+_DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+_REQUIRED = {"required": Phrase("This is required."), "null": Phrase("This cannot be null.")}
+
+
+class Schema(marshmallow.Schema):
+    """Ignores unknown fields, so that a newer client can talk to an older server."""
+
+    error_messages: ClassVar[dict[str, str]] = {"type": Phrase("This must be a JSON object.")}
+
+    class Meta:
+        """Options for marshmallow."""
+
+        unknown = marshmallow.EXCLUDE
+
+
+class Text(fields.String):
+    """What a person typed: trimmed, in NFC, not blank, and with no control characters."""
+
+    default_error_messages = _REQUIRED
+
+    def __init__(self, longest: int, *, lines: bool = False, **options: Any) -> None:
+        """With ``lines``, line breaks and tabs are allowed."""
+        super().__init__(metadata={"minLength": 1, "maxLength": longest}, **options)
+        self._longest = longest
+        self._allowed = "\n\r\t" if lines else ""
+
+    def _deserialize(self, value: object, *_: object, **__: object) -> str:
+        if not isinstance(value, str):
+            raise ValidationError(Phrase("This must be text."))
+        text = value.strip()
+        # NFC shortens text by a factor of four at most, and is slow on long runs of marks.
+        if len(text) <= 4 * self._longest:
+            text = unicodedata.normalize("NFC", text)
+        if len(text) > self._longest or all(unicodedata.category(c) == "Cf" for c in text):
+            raise ValidationError(Phrase("Use 1 to {most} characters.", most=self._longest))
+        if any(_is_control(c) and c not in self._allowed for c in text):
+            raise ValidationError(Phrase("Leave out control characters."))
+        return text
+
+
+class WholeNumber(fields.Integer):
+    """An integer within bounds. With ``as_text`` it may be a string, as a form sends it."""
+
+    default_error_messages = _REQUIRED
+
+    def __init__(
+        self,
+        least: int = -LARGEST_NUMBER,
+        most: int = LARGEST_NUMBER,
+        *,
+        as_text: bool = False,
+        **options: Any,
+    ) -> None:
+        """Accept ``least`` to ``most``, both included."""
+        super().__init__(metadata={"minimum": least, "maximum": most}, **options)
+        self._least, self._most, self._as_text = least, most, as_text
+
+    def _deserialize(self, value: object, *_: object, **__: object) -> int:
+        number = read_number(value, as_text=self._as_text)
+        if number is None or not self._least <= number <= self._most or number != int(number):
+            raise ValidationError(
+                Phrase(
+                    "This must be a whole number from {least} to {most}.",
+                    least=self._least,
+                    most=self._most,
+                )
+            )
+        return int(number)
+
+
+class Choice(fields.String):
+    """One of a set of names."""
+
+    default_error_messages = _REQUIRED
+
+    def __init__(self, names: Collection[str], **options: Any) -> None:
+        """Accept what ``names`` holds at the time of asking."""
+        super().__init__(metadata={"enum": list(names)}, **options)
+        self._names = names
+
+    def _deserialize(self, value: object, *_: object, **__: object) -> str:
+        if not isinstance(value, str) or value not in self._names:
+            raise ValidationError(Phrase("Use one of: {names}.", names=", ".join(self._names)))
+        return value
+
+
+class Flag(fields.Boolean):
+    """True or false, also as a form's checkbox sends it."""
+
+    default_error_messages = _REQUIRED | {"invalid": Phrase("This must be true or false.")}
+
+
+def read_number(value: object, *, as_text: bool = False) -> float | None:
+    """``value`` as a finite number of sane size, or None. A boolean is not a number."""
+    if as_text and isinstance(value, str):
+        try:
+            value = float(value)
+        except ValueError:
+            return None
+    if isinstance(value, int | float) and not isinstance(value, bool):
+        return value if -LARGEST_NUMBER <= value <= LARGEST_NUMBER else None
+    return None
+
+
+def read_json(text: str | bytes, deepest: int) -> object:
+    """Parse strict JSON, nested at most ``deepest`` levels."""
+    try:
+        document: object = orjson.loads(text)
+    except orjson.JSONDecodeError as error:
+        raise Refusal(
+            Code.INVALID,
+            "This is not valid JSON, which has no NaN or Infinity: {reason}.",
+            reason=error.msg,
+        ) from error
+    # Each level takes two brackets, so a short message cannot be too deep.
+    if len(text) > 2 * deepest and _is_deeper(document, deepest):
+        raise Refusal(Code.TOO_LARGE, "Nest JSON at most {most} levels deep.", most=deepest)
+    return document
+
+
+def load(schema: marshmallow.Schema, data: Any) -> Any:
+    """Validate ``data``, or refuse it with the errors by field."""
+    try:
+        return schema.load(data)
+    except ValidationError as error:
+        raise invalid(error.normalized_messages()) from error
+
+
+def invalid(errors: Mapping[str, Any]) -> Refusal:
+    """A refusal that carries all of ``errors``, and names the first in its message."""
+    path: list[str] = []
+    first: Any = errors
+    while isinstance(first, Mapping):
+        name, first = next(iter(first.items()))
+        if name != marshmallow.exceptions.SCHEMA:
+            path.append(str(name))
+    template = "{field}: {problem}" if path else "{problem}"
+    problem = first[0] if isinstance(first, list) else first
+    refusal = Refusal(Code.INVALID, template, field=".".join(path), problem=problem)
+    refusal.errors = dict(errors)
+    return refusal
+
+
+def _is_control(character: str) -> bool:
+    return (
+        unicodedata.category(character) in {"Cc", "Cs", "Zl", "Zp"} or character in _DIRECTION_MARKS
+    )
+
+
+def _is_deeper(document: object, deepest: int) -> bool:
+    level = [document] if isinstance(document, dict | list) else []
+    for _ in range(deepest):
+        if not level:
+            break
+        level = [
+            child
+            for parent in level
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+            if isinstance(child, dict | list)
+        ]
+    return bool(level)

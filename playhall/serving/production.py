@@ -1,0 +1,95 @@
+"""The production server, on eventlet. Import it only after ``patch_standard_library``."""
+
+import logging
+import os
+import signal
+import socket
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+import click
+import eventlet
+import eventlet.tpool
+import eventlet.wsgi
+
+from playhall.factory import create_app
+from playhall.serving.addresses import addresses
+from playhall.settings import StartupError, read_settings
+from playhall.tasks import ThreadTasks
+
+T = TypeVar("T")
+
+_BACKLOG = 4096
+_IDLE_SECONDS = 75
+
+
+class GreenTasks(ThreadTasks):
+    """Tasks on green threads, with a pool of real ones for long computations."""
+
+    def offload(self, job: Callable[[], T]) -> T:
+        """See ``Tasks``."""
+        return cast("T", eventlet.tpool.execute(job))
+
+    def _spawn(self, run: Callable[[], None]) -> None:
+        eventlet.spawn_n(run)
+
+
+def serve(host: str, port: int) -> None:
+    """Serve until SIGINT or SIGTERM, then save."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    settings = read_settings(os.environ)
+    listener = _listen(host, port)
+    app = create_app(settings, GreenTasks(), async_mode="eventlet")
+    _allow_open_files(settings.limits.connections)
+    eventlet.tpool.QUIET = True  # whoever offloaded a job gets its exception, and logs it
+
+    stop: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda number, _frame: stop.append(number))
+
+    # Not socketio.run(), which stops at 1,024 connections and lets two servers share a port.
+    server = eventlet.spawn(
+        eventlet.wsgi.server,
+        listener,
+        app,
+        max_size=settings.limits.connections,
+        socket_timeout=_IDLE_SECONDS,
+        log=logging.getLogger("playhall.http"),
+        log_output=False,
+        debug=False,
+    )
+    for label, url in addresses(host, listener.getsockname()[1]):
+        click.echo(f"{label} {url}")
+
+    # A signal can interrupt any green thread, so its handler only leaves a note for this one.
+    while not stop and not server.dead:
+        eventlet.sleep(0.1)
+    app.extensions["playhall"].close()
+    if server.dead:
+        server.wait()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = eventlet.listen((host, port), family, backlog=_BACKLOG, reuse_port=False)
+    except OSError as error:
+        raise StartupError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Choose another --port or --host."
+        ) from error
+    return cast("socket.socket", listener)
+
+
+def _allow_open_files(connections: int) -> None:
+    """Most systems start a process with room for 1,024 sockets, and let it ask for more."""
+    try:
+        import resource
+    except ImportError:  # Windows has no such limit
+        return
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = connections + 256 if hard == resource.RLIM_INFINITY else min(connections + 256, hard)
+    if 0 <= soft < wanted:
+        try:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+        except (ValueError, OSError):
+            logging.getLogger(__name__).warning("This system allows only %d open sockets", soft)

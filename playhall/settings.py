@@ -1,0 +1,122 @@
+"""Settings, read once from the environment."""
+
+import dataclasses
+import os
+import secrets
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import click
+
+from playhall.limits import Limits
+
+BUILT_IN_GAMES = ("pixelsmash",)
+_LIMIT_PREFIX = "PLAYHALL_LIMIT_"
+_SHORTEST_SECRET = 16
+
+
+class StartupError(click.ClickException):
+    """Stops the start with one line and no traceback."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """docs/settings.md explains each."""
+
+    data_dir: Path
+    database_url: str | None = field(default=None, repr=False)
+    secret_key: str | None = field(default=None, repr=False)
+    trusted_proxies: int = 0
+    games: tuple[str, ...] = BUILT_IN_GAMES
+    rate_limits: bool = True
+    limits: Limits = field(default_factory=Limits)
+
+
+def read_settings(environment: Mapping[str, str]) -> Settings:
+    """Read the ``PLAYHALL_`` variables. An empty one counts as unset."""
+    given = {name: value.strip() for name, value in environment.items() if value.strip()}
+    if "PLAYHALL_REDIS_URL" in given:
+        raise StartupError("PLAYHALL_REDIS_URL is set, but this version runs as one process.")
+    return Settings(
+        data_dir=Path(given.get("PLAYHALL_DATA_DIR", "instance")).expanduser().resolve(),
+        database_url=_database_url(given),
+        secret_key=_secret_key(given),
+        trusted_proxies=_whole_number(given, "PLAYHALL_TRUSTED_PROXIES", default=0, least=0),
+        games=_games(given),
+        rate_limits=_switch(given, "PLAYHALL_RATE_LIMITS"),
+        limits=_limits(given),
+    )
+
+
+def prepare_data_dir(settings: Settings) -> str:
+    """Make the data folder if need be, and give the secret key, generating it the first time."""
+    try:
+        settings.data_dir.mkdir(parents=True, exist_ok=True)
+        return settings.secret_key or _kept_secret(settings.data_dir / "secret-key")
+    except OSError as error:
+        raise StartupError(
+            f"PLAYHALL_DATA_DIR: cannot write to {settings.data_dir} ({error.strerror})."
+        ) from error
+
+
+def _kept_secret(path: Path) -> str:
+    if not path.exists():
+        # Written aside and renamed, so that a crash never leaves half a key.
+        descriptor, draft = tempfile.mkstemp(dir=path.parent)
+        with os.fdopen(descriptor, "w") as file:
+            file.write(secrets.token_hex(32))
+        Path(draft).replace(path)
+    return path.read_text().strip()
+
+
+def _whole_number(given: Mapping[str, str], name: str, *, default: int, least: int) -> int:
+    text = given.get(name, str(default))
+    if not text.isdecimal() or int(text) < least:
+        raise StartupError(f"{name} must be a whole number, {least} or more, not {text!r}.")
+    return int(text)
+
+
+def _switch(given: Mapping[str, str], name: str) -> bool:
+    text = given.get(name, "on")
+    if text.lower() not in {"on", "off"}:
+        raise StartupError(f"{name} must be 'on' or 'off', not {text!r}.")
+    return text.lower() == "on"
+
+
+def _database_url(given: Mapping[str, str]) -> str | None:
+    url = given.get("PLAYHALL_DATABASE_URL")
+    # The value is not repeated in the message: it may hold a password.
+    if url and not url.startswith(("sqlite:///", "postgresql://", "postgresql+psycopg://")):
+        raise StartupError("PLAYHALL_DATABASE_URL must start with sqlite:/// or postgresql://.")
+    return url
+
+
+def _secret_key(given: Mapping[str, str]) -> str | None:
+    key = given.get("PLAYHALL_SECRET_KEY")
+    if key and len(key) < _SHORTEST_SECRET:
+        raise StartupError(f"PLAYHALL_SECRET_KEY must have {_SHORTEST_SECRET} characters or more.")
+    return key
+
+
+def _games(given: Mapping[str, str]) -> tuple[str, ...]:
+    if "PLAYHALL_GAMES" not in given:
+        return BUILT_IN_GAMES
+    names = [name.strip() for name in given["PLAYHALL_GAMES"].split(",") if name.strip()]
+    if not names or not all(part.isidentifier() for name in names for part in name.split(".")):
+        raise StartupError("PLAYHALL_GAMES must be package names, separated by commas.")
+    return tuple(dict.fromkeys(names))
+
+
+def _limits(given: Mapping[str, str]) -> Limits:
+    known = {_LIMIT_PREFIX + limit.name.upper(): limit for limit in dataclasses.fields(Limits)}
+    for name in given:
+        if name.startswith(_LIMIT_PREFIX) and name not in known:
+            raise StartupError(f"{name} is not a limit. docs/settings.md lists them.")
+    return Limits(
+        **{
+            limit.name: _whole_number(given, name, default=getattr(Limits, limit.name), least=1)
+            for name, limit in known.items()
+        }
+    )

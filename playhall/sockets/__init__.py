@@ -1,0 +1,1 @@
+"""Socket.IO: namespaces that always answer, on connections with bounded queues."""

@@ -1,0 +1,48 @@
+"""One client on one namespace."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from playhall.accounts.nicknames import nickname
+from playhall.accounts.register import Account
+from playhall.rates import Allowance
+from playhall.sockets.engine import Engine
+from playhall.sockets.packets import Packet, event_packet
+
+
+@dataclass(eq=False, slots=True)
+class Connection:
+    """``account`` is None for a guest, who can still play."""
+
+    engine: Engine
+    namespace: str
+    sid: str
+    line: str
+    account: Account | None
+    address: str
+    query: Mapping[str, str]
+    language: str
+    allowance: Allowance
+    guest_name: str = field(default_factory=nickname)
+
+    @property
+    def name(self) -> str:
+        """What other players see."""
+        return self.account.name if self.account else self.guest_name
+
+    @property
+    def backlog(self) -> int:
+        """The bytes that this client has yet to take."""
+        return self.engine.backlog(self.line)
+
+    def send(self, packet: Packet) -> None:
+        """Queue an encoded event. Hold no lock that leaving needs: a dead client leaves here."""
+        self.engine.send(self.line, packet)
+
+    def emit(self, name: str, *arguments: object) -> None:
+        """Encode an event for this client alone, and ``send`` it."""
+        self.send(event_packet(self.namespace, name, *arguments))
+
+    def close(self) -> None:
+        """Disconnect this client from the namespace."""
+        self.engine.disconnect(self.sid, self.namespace)

@@ -1,0 +1,131 @@
+"""The Socket.IO server. Every use of the libraries' private parts is in this module."""
+
+import contextlib
+import logging
+import queue
+import re
+from collections.abc import Callable, Iterable
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+import engineio.exceptions
+import engineio.payload
+import flask_socketio
+from flask import Flask
+from wsproto.frame_protocol import CloseReason
+
+from playhall.limits import Limits
+from playhall.serving.websocket import WebSocket, serve_websocket
+from playhall.sockets.outbox import Outbox
+from playhall.sockets.packets import Packet, packet_class
+
+# Raised on a namespace once the client has been told that it is connected.
+CONNECTED = "connected"
+
+_PING_SECONDS = 20
+_PACKETS_PER_POST = 10_000
+_ENGINE_PACKET = re.compile(r"[0-6](\d|probe$|$)")
+
+
+class Engine:
+    """Flask-SocketIO, with our WebSocket, our queue and our packets."""
+
+    def __init__(self, app: Flask, limits: Limits, async_mode: str) -> None:
+        """Serve ``/socket.io/`` on ``app``."""
+        # The library's own cap is 16, and it drops a longer POST while answering 200.
+        engineio.payload.Payload.max_decode_packets = _PACKETS_PER_POST
+        self.socketio = flask_socketio.SocketIO(
+            app,
+            async_mode=async_mode,
+            async_handlers=False,  # or one client's events overtake each other
+            cors_allowed_origins="*",
+            ping_interval=_PING_SECONDS,
+            ping_timeout=_PING_SECONDS,
+            # Reading a little too much lets us refuse it by name, and keep the connection.
+            max_http_buffer_size=2 * limits.message_bytes,
+            serializer=packet_class(limits),
+            logger=_library_log(),
+            engineio_logger=_library_log(),
+        )
+        self._server = self.socketio.server
+        self._server.eio._async = self._server.eio._async | {
+            "websocket": _Driver,
+            "queue": lambda: Outbox(limits.queued_bytes),
+            "queue_empty": queue.Empty,
+        }
+        self._handle_connect = self._server._handle_connect
+        self._server._handle_connect = self._connect_then_tell
+
+    def line_of(self, sid: str, namespace: str) -> str:
+        """The id of the transport under a socket, which several namespaces may share."""
+        return str(self._server.manager.eio_sid_from_sid(sid, namespace))
+
+    def send(self, line: str, packet: Packet) -> None:
+        """Queue a packet. Finding the client gone runs its disconnect handlers here and now."""
+        with contextlib.suppress(engineio.exceptions.SocketIsClosedError):
+            self._server._send_eio_packet(line, packet)
+
+    def backlog(self, line: str) -> int:
+        """The bytes that a client has yet to take."""
+        socket = self._server.eio.sockets.get(line)
+        return int(socket.queue.size) if socket else 0
+
+    def disconnect(self, sid: str, namespace: str) -> None:
+        """End a socket, after what is queued for it. Clients do not reconnect from this."""
+        with contextlib.suppress(engineio.exceptions.SocketIsClosedError):
+            self._server.disconnect(sid, namespace)
+
+    def _connect_then_tell(self, line: str, namespace: str | None, auth: object) -> None:
+        """What a connect handler emits arrives before CONNECT, too early for some clients."""
+        namespace = namespace or "/"
+        manager = self._server.manager
+        repeated = manager.sid_from_eio_sid(line, namespace) is not None
+        self._handle_connect(line, namespace, auth)
+        sid = manager.sid_from_eio_sid(line, namespace)
+        if sid is not None and not repeated:
+            self._server._trigger_event(CONNECTED, namespace, sid)
+
+
+class _Driver:
+    """Our WebSocket in the shape that Engine.IO expects."""
+
+    _websocket: WebSocket
+
+    def __init__(self, handler: Callable[["_Driver"], object], server: engineio.Server) -> None:
+        self._handler = handler
+        self._largest: int = server.max_http_buffer_size
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        return serve_websocket(
+            environ, start_response, self._run, largest=self._largest, timeout=3 * _PING_SECONDS
+        )
+
+    def _run(self, websocket: WebSocket) -> None:
+        self._websocket = websocket
+        self._handler(self)
+
+    def wait(self) -> str | bytes | None:
+        message = self._websocket.receive()
+        if isinstance(message, str) and not _ENGINE_PACKET.match(message):
+            self._websocket.close(CloseReason.PROTOCOL_ERROR, "This is not a Socket.IO packet.")
+            return None
+        return message
+
+    def send(self, message: str | bytes) -> None:
+        self._websocket.send(message)
+
+    def close(self) -> None:
+        self._websocket.close()
+
+
+def _library_log() -> logging.Logger:
+    log = logging.getLogger("playhall.sockets.library")
+    log.setLevel(logging.ERROR)
+    log.addFilter(_is_our_fault)
+    return log
+
+
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """A garbled packet or a stale session is the client's fault, and no news for an operator."""
+    error = record.exc_info[1] if record.exc_info else None
+    garbled = isinstance(error, ValueError | RecursionError | OSError)
+    return not garbled and "further occurrences" not in str(record.msg)

@@ -1,0 +1,66 @@
+"""The packets waiting for one client: Engine.IO's queue, with a bound."""
+
+import queue
+import threading
+from collections import deque
+
+from engineio.packet import Packet
+
+# Python's Engine.IO client gives up on a poll that brings more packets than this.
+PACKETS_PER_POLL = 16
+
+
+class Outbox:
+    """Has the methods of ``queue.Queue`` that Engine.IO calls. None marks the end.
+
+    Once it has overflowed it is always empty, which Engine.IO takes for a dead connection.
+    """
+
+    def __init__(self, capacity: int) -> None:
+        """Hold ``capacity`` bytes, besides the largest packet: one snapshot always fits."""
+        self.size = 0
+        self._capacity = capacity
+        self._largest = 0
+        self._packets: deque[Packet | None] = deque()
+        self._batch = 0
+        self._overflowed = False
+        self._changed = threading.Condition(threading.Lock())
+
+    def put(self, packet: Packet | None) -> None:
+        """Add a packet. It never waits."""
+        size = _size(packet)
+        with self._changed:
+            if self._overflowed:
+                return
+            self._packets.append(packet)
+            self._largest = max(self._largest, size)
+            self.size += size
+            if self.size - self._largest > self._capacity:
+                self._overflowed = True
+                self._packets.clear()
+            self._changed.notify()
+
+    def get(self, block: bool = True, timeout: float | None = None) -> Packet | None:
+        """Take a packet. Engine.IO starts each batch by blocking, and ends it at ``Empty``."""
+        with self._changed:
+            if block:
+                self._changed.wait_for(lambda: self._packets or self._overflowed, timeout)
+                self._batch = 0
+            if not self._packets or self._batch == PACKETS_PER_POLL:
+                raise queue.Empty
+            self._batch += 1
+            packet = self._packets.popleft()
+            self.size -= _size(packet)
+            if not self._packets:
+                self._largest = 0
+            return packet
+
+    def task_done(self) -> None:
+        """Nothing to count: see ``join``."""
+
+    def join(self) -> None:
+        """Return at once. Waiting for a client to read its last packets could take for ever."""
+
+
+def _size(packet: Packet | None) -> int:
+    return len(packet.data) if packet and isinstance(packet.data, str | bytes) else 0

@@ -1,0 +1,1 @@
+"""The database, its migrations, and checkpoints of state that lives in memory."""

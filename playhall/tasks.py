@@ -1,0 +1,85 @@
+"""Time and background work. Games get both from here, so a test can hand in its own clock."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from typing import Protocol, TypeVar
+
+T = TypeVar("T")
+Step = Callable[[], float | None]
+
+log = logging.getLogger(__name__)
+_RETRY_SECONDS = 1.0
+
+
+class Tasks(Protocol):
+    """What a server offers for work outside a request."""
+
+    def now(self) -> float:
+        """Seconds on a clock that never goes back."""
+
+    def after(self, delay: float, job: Callable[[], None]) -> None:
+        """Run ``job`` once, in a task of its own."""
+
+    def loop(self, step: Step) -> Callable[[], None]:
+        """Make one task that repeats ``step``, and give the function that wakes it.
+
+        ``step`` answers how long to wait for its next turn, or None to wait until woken. The task
+        starts when first woken, so that a process which never serves has none.
+        """
+
+    def offload(self, job: Callable[[], T]) -> T:
+        """Run a long computation without holding up other clients. It must take no locks."""
+
+
+class ThreadTasks:
+    """Tasks on real threads."""
+
+    def now(self) -> float:
+        """See ``Tasks``."""
+        return time.monotonic()
+
+    def after(self, delay: float, job: Callable[[], None]) -> None:
+        """See ``Tasks``."""
+
+        def run() -> None:
+            if delay > 0:
+                time.sleep(delay)
+            try:
+                job()
+            except Exception:
+                log.exception("A background job failed")
+
+        self._spawn(run)
+
+    def loop(self, step: Step) -> Callable[[], None]:
+        """See ``Tasks``."""
+        woken = threading.Event()
+        started = threading.Lock()
+
+        def run() -> None:
+            while True:
+                woken.clear()
+                try:
+                    delay = step()
+                except Exception:
+                    log.exception("A background loop failed, and will try again")
+                    delay = _RETRY_SECONDS
+                # A green thread that never waits would starve every other one.
+                woken.wait(None if delay is None else max(delay, 0.001))
+                time.sleep(0)
+
+        def wake() -> None:
+            woken.set()
+            if started.acquire(blocking=False):
+                self._spawn(run)
+
+        return wake
+
+    def offload(self, job: Callable[[], T]) -> T:
+        """See ``Tasks``."""
+        return job()
+
+    def _spawn(self, run: Callable[[], None]) -> None:
+        threading.Thread(target=run, daemon=True).start()

@@ -1,0 +1,53 @@
+"""Turns whatever a route raises into a refusal: JSON for programs, a page for people."""
+
+import logging
+
+from flask import Flask, Response, jsonify, make_response, render_template, request
+from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound, RequestEntityTooLarge
+
+from playhall.hall import current_hall
+from playhall.languages import known_language
+from playhall.refusals import Code, Refusal, internal_error
+from playhall.web.pages import page_language
+
+log = logging.getLogger(__name__)
+
+
+def register(app: Flask) -> None:
+    """Answer every exception in ``app``."""
+    app.register_error_handler(Exception, _answer)
+
+
+def _answer(error: Exception) -> Response:
+    refusal = _as_refusal(error)
+    catalogs = current_hall().catalogs
+    if request.accept_mimetypes.best == "text/html":
+        message = catalogs.translate(refusal.message, page_language())
+        page = render_template("playhall/error.html", status=refusal.http_status, message=message)
+        response = make_response(page)
+    else:
+        response = jsonify(catalogs.explain(refusal, known_language(request.args.get("lang"))))
+    response.status_code = refusal.http_status
+    if isinstance(error, MethodNotAllowed):
+        response.allow.update(error.valid_methods or ())
+    if refusal.code == Code.UNAUTHORIZED:
+        response.headers["WWW-Authenticate"] = "Bearer"
+    return response
+
+
+def _as_refusal(error: Exception) -> Refusal:
+    match error:
+        case Refusal():
+            return error
+        case NotFound():
+            return Refusal(Code.NOT_FOUND, "There is nothing at this address. Check the link.")
+        case MethodNotAllowed():
+            methods = ", ".join(sorted(error.valid_methods or ()))
+            return Refusal(Code.METHOD_NOT_ALLOWED, "Use one of: {names}.", names=methods)
+        case RequestEntityTooLarge():
+            most = current_hall().settings.limits.body_bytes
+            return Refusal(Code.TOO_LARGE, "Send at most {most} bytes at once.", most=most)
+        case HTTPException():
+            return Refusal(Code.INVALID, "{problem}", problem=error.description)
+    log.error("A request to %s failed", request.endpoint, exc_info=error)
+    return internal_error()

@@ -1,0 +1,40 @@
+"""Headers on every answer: open to any origin's programs, strict about what our pages load."""
+
+import re
+
+from flask import Flask, Response, request
+
+_POLICY = (
+    "default-src 'self'; connect-src 'self'{sockets}; img-src 'self' data: blob:; "
+    "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'"
+)
+
+
+def register(app: Flask) -> None:
+    """Add the headers to ``app``."""
+    app.after_request(_allow_any_origin)
+    app.after_request(_protect_pages)
+
+
+def _allow_any_origin(response: Response) -> Response:
+    # A wildcard, unlike an echoed origin, can never be combined with the cookie.
+    response.headers["Access-Control-Allow-Origin"] = response.headers.get(
+        "Access-Control-Allow-Origin", "*"
+    )
+    if request.method == "OPTIONS":
+        response.headers["Access-Control-Allow-Methods"] = "GET, POST, PUT, PATCH, DELETE"
+        response.headers["Access-Control-Allow-Headers"] = "Authorization, Content-Type, *"
+        response.headers["Access-Control-Max-Age"] = "7200"
+    return response
+
+
+def _protect_pages(response: Response) -> Response:
+    # Older Safari does not count a WebSocket to our own host as 'self'.
+    host = request.host if re.fullmatch(r"[\w.-]+(:\d+)?", request.host) else None
+    sockets = f" ws://{host} wss://{host}" if host else ""
+    response.headers["Content-Security-Policy"] = _POLICY.format(sockets=sockets)
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    # A private room's address is its key.
+    response.headers["Referrer-Policy"] = "same-origin"
+    response.headers.setdefault("Cache-Control", "no-store")
+    return response

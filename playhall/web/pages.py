@@ -1,0 +1,59 @@
+"""What every template can use, and the pages that belong to no game."""
+
+from flask import Flask, Response, redirect, render_template, request, url_for
+from werkzeug.wrappers import Response as BareResponse
+
+from playhall.accounts.credentials import COOKIE
+from playhall.hall import current_hall
+from playhall.languages import ENGLISH, LANGUAGES
+from playhall.phrases import Phrase
+
+_LANGUAGE_COOKIE = "playhall_language"
+_YEAR = 365 * 24 * 3600
+
+
+def register(app: Flask) -> None:
+    """Add the context and the pages to ``app``."""
+    app.jinja_env.globals.update(_=_translate, languages=LANGUAGES)
+    app.context_processor(_context)
+    app.after_request(_remember_language)
+    app.add_url_rule("/", "home", _home)
+    app.add_url_rule("/api/docs", "api_viewer", lambda: render_template("playhall/api.html"))
+
+
+def page_language() -> str:
+    """The language asked for in the address, or before, or by the browser."""
+    for asked in (request.args.get("lang"), request.cookies.get(_LANGUAGE_COOKIE)):
+        if asked in LANGUAGES:
+            return asked
+    for tag, _quality in request.accept_languages:
+        if (language := tag[:2].lower()) in LANGUAGES:
+            return language
+    return ENGLISH
+
+
+def _translate(template: str, /, **values: object) -> str:
+    return current_hall().catalogs.translate(Phrase(template, **values), page_language())
+
+
+def _context() -> dict[str, object]:
+    hall = current_hall()
+    # A link from another site brings the cookie too, and the page's own requests will count.
+    credential = request.cookies.get(COOKIE)
+    return {
+        "language": page_language(),
+        "page_catalog": hall.catalogs.for_pages(page_language()),
+        "games": hall.games,
+        "has_account": bool(credential and hall.accounts.find(credential)),
+    }
+
+
+def _remember_language(response: Response) -> Response:
+    if response.mimetype == "text/html" and request.args.get("lang") in LANGUAGES:
+        path = request.root_path or "/"
+        response.set_cookie(_LANGUAGE_COOKIE, page_language(), _YEAR, path=path, samesite="Lax")
+    return response
+
+
+def _home() -> BareResponse:
+    return redirect(url_for(current_hall().games[0].endpoint))
