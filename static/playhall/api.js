@@ -1,0 +1,82 @@
+/** REST calls: under the server's sub-path, in the page's language, as this tab's player. */
+
+import { language, t } from "./i18n.js";
+import { tabStorage } from "./storage.js";
+
+/** @typedef {{[field: string]: string[] | FieldErrors}} FieldErrors */
+
+/** The server's "no", or our own when it cannot be reached. The message is ready to show. */
+export class Refusal extends Error {
+  /** @param {{code: string, message: string, errors?: FieldErrors}} reason */
+  constructor({ code, message, errors = {} }) {
+    super(message);
+    this.code = code;
+    this.errors = errors;
+  }
+
+  static offline() {
+    const message = t("The server cannot be reached. Try again in a moment.");
+    return new Refusal({ code: "OFFLINE", message });
+  }
+}
+
+/** Set only in a tab that joined as another player. It beats the cookie. */
+export const tabCredential = {
+  get: () => tabStorage.get("uuid"),
+  /** @param {string | null} uuid */
+  set: (uuid) => tabStorage.set("uuid", uuid),
+};
+
+/**
+ * @param {string} path From the server's root, such as "/game/".
+ * @param {Record<string, string>} [query]
+ */
+export function urlOf(path, query) {
+  const search = query ? `?${new URLSearchParams(query)}` : "";
+  return `${document.documentElement.dataset.root}${path}${search}`;
+}
+
+/**
+ * @param {"GET" | "POST" | "PATCH" | "DELETE"} method
+ * @param {string} path
+ * @param {object} [body]
+ * @returns {Promise<any>} The answer's JSON. Rejects with a Refusal.
+ */
+export async function request(method, path, body) {
+  const response = await respond(method, urlOf(path, { lang: language }), body);
+  return response.status === 204 ? null : response.json();
+}
+
+/**
+ * Saves a file. Unlike a plain link, it can say why the server would not give it.
+ * @param {string} path
+ * @param {Record<string, string>} query
+ * @param {string} filename
+ */
+export async function download(path, query, filename) {
+  const response = await respond("GET", urlOf(path, { ...query, lang: language }));
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(await response.blob());
+  link.download = filename;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/**
+ * @param {string} method
+ * @param {string} url
+ * @param {object} [body]
+ */
+async function respond(method, url, body) {
+  const headers = new Headers();
+  const uuid = tabCredential.get();
+  if (uuid) headers.set("Authorization", `Bearer ${uuid}`);
+  if (body) headers.set("Content-Type", "application/json");
+
+  const options = { method, headers, body: body && JSON.stringify(body) };
+  const response = await fetch(url, options).catch(() => null);
+  if (response?.ok) return response;
+  // A proxy in front of a stopped server answers too, but not in JSON.
+  const reason = await response?.json().catch(() => null);
+  throw reason?.code ? new Refusal(reason) : Refusal.offline();
+}

@@ -1,0 +1,130 @@
+/** A Socket.IO connection that shows its state, comes back by itself and explains refusals. */
+
+import { Refusal, tabCredential, urlOf } from "./api.js";
+import { find } from "./dom.js";
+import { language, t } from "./i18n.js";
+import { signedIn } from "./shell.js";
+import { showRefusal } from "./toasts.js";
+
+/** @typedef {"connecting" | "online" | "reconnecting" | "closed"} ConnectionState */
+
+// Imported by URL, so that type checks use the npm package and need no vendored copy.
+/** @type {typeof import("socket.io-client")} */
+const { io } = await import(new URL("../vendor/socket.io.esm.min.js", import.meta.url).href);
+
+const ANSWER_TIMEOUT_MS = 10_000;
+const RETRY_MS = 2000;
+const PASSING_REFUSALS = ["INTERNAL", "RATE_LIMITED", "LIMIT_REACHED"];
+
+export class Connection {
+  /** @type {ConnectionState} */
+  state = "connecting";
+  /** @type {(refusal: Refusal) => void} Called if the server turns the connection away for good. */
+  onRefused = showRefusal;
+  #socket;
+
+  /**
+   * Connects once the tab has its account, which leaves the caller time to add listeners.
+   * @param {string} namespace
+   * @param {Record<string, string>} [query]
+   */
+  constructor(namespace, query = {}) {
+    this.#socket = io(namespace, {
+      path: urlOf("/socket.io"),
+      query: { ...query, lang: language },
+      auth: (present) => present({ uuid: tabCredential.get() ?? undefined }),
+      transports: ["websocket", "polling"],
+      tryAllTransports: true,
+      reconnectionDelay: 400,
+      reconnectionDelayMax: 3000,
+      autoConnect: false,
+    });
+    this.on("connect", () => this.#enter("online"));
+    this.on("disconnect", () => this.#recover());
+    this.on("connect_error", (error) => this.#failToConnect(error.data));
+    this.on("error", (reason) => showRefusal(new Refusal(reason)));
+    this.#enter("connecting");
+    signedIn.then(() => this.#socket.connect());
+  }
+
+  /** This socket's id. It is new after each reconnection. */
+  get sid() {
+    return this.#socket.id;
+  }
+
+  /**
+   * @param {string} event One of the server's, or "connect" or "disconnect".
+   * @param {(...payload: any[]) => void} listener
+   */
+  on(event, listener) {
+    this.#socket.on(event, listener);
+  }
+
+  /**
+   * Nothing is queued while offline: a move made then would land on a game that has gone on.
+   * @param {string} event
+   * @param {unknown} [payload]
+   * @returns {Promise<any>} The acknowledgement. Rejects with a Refusal.
+   */
+  async request(event, payload = null) {
+    if (!this.#socket.connected) throw Refusal.offline();
+    const asked = this.#socket.timeout(ANSWER_TIMEOUT_MS).emitWithAck(event, payload);
+    const answer = await asked.catch(() => Promise.reject(Refusal.offline()));
+    if (!answer.ok) throw new Refusal(answer.error);
+    return answer;
+  }
+
+  /**
+   * As `request`, but a refusal is shown to the player.
+   * @param {string} event
+   * @param {unknown} [payload]
+   * @returns {Promise<any>} The acknowledgement, or undefined after a refusal.
+   */
+  attempt(event, payload) {
+    return this.request(event, payload).catch(showRefusal);
+  }
+
+  close() {
+    this.#enter("closed");
+    this.#socket.disconnect();
+  }
+
+  /** @param {{code: string, message: string} | undefined} reason Given only by the server itself. */
+  #failToConnect(reason) {
+    if (!reason?.code || PASSING_REFUSALS.includes(reason.code)) {
+      this.#recover();
+      return;
+    }
+    this.close();
+    this.onRefused(new Refusal(reason));
+  }
+
+  #recover() {
+    if (this.state === "closed") return;
+    this.#enter("reconnecting");
+    // Socket.IO retries a broken link by itself, but not one that the server chose to end.
+    if (this.#socket.active) return;
+    setTimeout(() => this.state === "reconnecting" && this.#socket.connect(), RETRY_MS);
+  }
+
+  /** @param {ConnectionState} state */
+  #enter(state) {
+    this.state = state;
+    showState(state);
+  }
+}
+
+/** @param {ConnectionState} state */
+function showState(state) {
+  const badge = find("#connection", HTMLElement);
+  if (badge.dataset.state === state) return;
+  const labels = {
+    connecting: t("Connecting…"),
+    online: t("Live"),
+    reconnecting: t("Reconnecting…"),
+    closed: t("Disconnected"),
+  };
+  badge.hidden = false;
+  badge.dataset.state = state;
+  find("span", HTMLElement, badge).textContent = labels[state];
+}

@@ -1,0 +1,31 @@
+/** Modal dialogs. A button with `data-opens="some-id"` opens that dialog with no further code. */
+
+import { find, findAll } from "./dom.js";
+
+export function mountDialogs() {
+  for (const opener of findAll("[data-opens]", HTMLElement)) {
+    opener.addEventListener("click", () => openDialog(opener.dataset.opens ?? ""));
+  }
+  for (const dialog of findAll("dialog", HTMLDialogElement)) {
+    for (const closer of findAll("[data-closes]", HTMLButtonElement, dialog)) {
+      closer.addEventListener("click", () => dialog.close(closer.value));
+    }
+    // The content covers the whole dialog, so only the backdrop has the dialog as its target.
+    dialog.addEventListener("pointerdown", (event) => {
+      if (event.target === dialog) dialog.close();
+    });
+  }
+}
+
+/**
+ * @param {string} id
+ * @returns {Promise<string>} The `value` of the button that closed it, or "" if it was dismissed.
+ */
+export function openDialog(id) {
+  const dialog = find(`#${id}`, HTMLDialogElement);
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true });
+  });
+}

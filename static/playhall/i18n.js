@@ -1,0 +1,20 @@
+/** Translation. The English text is the key, and the server embeds the catalog in the page. */
+
+import { find } from "./dom.js";
+
+export const language = document.documentElement.lang;
+
+/** @type {Record<string, string>} */
+const catalog = JSON.parse(find("#catalog", HTMLScriptElement).text);
+const numbers = new Intl.NumberFormat(language);
+
+/**
+ * @param {string} message A double-quoted literal, so that the catalog's test can find it.
+ * @param {Record<string, string | number>} [values] What each `{name}` stands for.
+ */
+export function t(message, values = {}) {
+  return (catalog[message] || message).replace(/\{(\w+)\}/g, (_placeholder, name) => {
+    const value = values[name];
+    return typeof value === "number" ? numbers.format(value) : value;
+  });
+}
