@@ -1,0 +1,97 @@
+/** The board as an image with one pixel for each cell. Only what has changed is coloured again. */
+
+import { colorOf, PAPER } from "./palettes.js";
+
+/** How much of its colour a pixel keeps when it is not highlighted. */
+const FADED_STRENGTH = 0.16;
+const SLOTS = 2 ** 16;
+
+export class Bitmap {
+  image = document.createElement("canvas");
+  #context = /** @type {CanvasRenderingContext2D} */ (this.image.getContext("2d"));
+  #board;
+  #data;
+  #words;
+  /** Lookup tables from a colour number to its four bytes. */
+  #vivid = new Uint32Array();
+  #faded = new Uint32Array();
+  /** The rectangle to colour again, edges included. Empty when `left` is past `right`. */
+  #stale = nothing();
+
+  /** @param {import("./board.js").Board} board */
+  constructor(board) {
+    const { width, height } = board.mirror;
+    this.#board = board;
+    this.image.width = width;
+    this.image.height = height;
+    this.#data = new ImageData(width, height);
+    this.#words = new Uint32Array(this.#data.data.buffer);
+  }
+
+  /** @param {import("./palettes.js").Palette} palette */
+  usePalette(palette) {
+    const length = this.#board.mirror.colorCount;
+    const colors = Array.from({ length }, (_, color) => colorOf(palette, color, length));
+    this.#vivid = Uint32Array.from(colors, pack);
+    this.#faded = Uint32Array.from(colors, (rgb) => pack(fade(rgb)));
+    this.spoil(null);
+  }
+
+  /** @param {number[] | null} indexes Null for all of them. */
+  spoil(indexes) {
+    const { width, height } = this.image;
+    const stale = this.#stale;
+    for (const index of indexes ?? [0, width * height - 1]) {
+      const x = index % width;
+      const y = (index - x) / width;
+      stale.left = Math.min(stale.left, x);
+      stale.right = Math.max(stale.right, x);
+      stale.top = Math.min(stale.top, y);
+      stale.bottom = Math.max(stale.bottom, y);
+    }
+  }
+
+  /** @param {((painter: import("./mirror.js").Painter) => boolean) | null} standsOut Null: all do. */
+  refresh(standsOut) {
+    const { left, right, top, bottom } = this.#stale;
+    if (left > right) return;
+    this.#stale = nothing();
+
+    const { colors, owners, width } = this.#board.mirror;
+    const [words, vivid] = [this.#words, this.#vivid];
+    const plain = standsOut ? this.#faded : vivid;
+    const lit = standsOut && this.#slotsWhere(standsOut);
+    for (let y = top; y <= bottom; y++) {
+      for (let index = y * width + left, end = y * width + right; index <= end; index++) {
+        words[index] = (lit?.[owners[index]] ? vivid : plain)[colors[index]];
+      }
+    }
+    for (const { index, color } of this.#board.wetPaint.dabs.values()) words[index] = plain[color];
+    this.#context.putImageData(this.#data, 0, 0, left, top, right - left + 1, bottom - top + 1);
+  }
+
+  /** @param {(painter: import("./mirror.js").Painter) => boolean} matches */
+  #slotsWhere(matches) {
+    const slots = new Uint8Array(SLOTS);
+    for (const [slot, painter] of this.#board.mirror.painters)
+      slots[slot] = Number(matches(painter));
+    return slots;
+  }
+}
+
+function nothing() {
+  return { left: Infinity, right: -1, top: Infinity, bottom: -1 };
+}
+
+/** @param {number[]} rgb */
+function fade(rgb) {
+  return rgb.map((value, at) => Math.round(PAPER[at] + (value - PAPER[at]) * FADED_STRENGTH));
+}
+
+/**
+ * ImageData holds red, green, blue and alpha, which a little-endian word reads backwards.
+ * @param {number[]} rgb
+ */
+function pack([red, green, blue]) {
+  return (0xff << 24) | (blue << 16) | (green << 8) | red;
+}

@@ -1,0 +1,42 @@
+/** One canvas in the gallery. */
+
+import { urlOf } from "../playhall/api.js";
+import { element, icon } from "../playhall/dom.js";
+import { t } from "../playhall/i18n.js";
+import { badgesOf } from "./facts.js";
+
+const THUMBNAIL_SIDE = "320";
+
+export class CanvasCard {
+  #thumbnail = element("img", { alt: "", loading: "lazy" });
+  #online = element("span", { class: "badge tint-mint canvas-online" });
+  #wasBusy = false;
+
+  /** @param {import("./facts.js").Canvas} canvas */
+  constructor(canvas) {
+    this.element = element(
+      "li",
+      {},
+      element(
+        "a",
+        { class: "card canvas-card", href: urlOf(`/pixelsmash/${canvas.id}`) },
+        element("div", { class: "canvas-thumbnail" }, this.#thumbnail),
+        element("h3", { class: "clipped", dir: "auto" }, canvas.name),
+        element("p", { class: "row" }, ...badgesOf(canvas)),
+        this.#online,
+      ),
+    );
+  }
+
+  /** @param {import("./facts.js").Canvas} canvas */
+  update({ id, online = 0 }) {
+    this.#online.hidden = online === 0;
+    this.#online.replaceChildren(icon("players"), t("{count} online", { count: online }));
+
+    // An unwatched canvas rests, so its picture is still good.
+    if (online > 0 || this.#wasBusy || !this.#thumbnail.src) {
+      this.#thumbnail.src = urlOf(`/game/${id}.png`, { fit: THUMBNAIL_SIDE, at: `${Date.now()}` });
+    }
+    this.#wasBusy = online > 0;
+  }
+}

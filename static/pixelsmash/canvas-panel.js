@@ -1,0 +1,73 @@
+/** The "Canvas" panel: what this canvas is, its downloads, and what only its host may do. */
+
+import { download, request, urlOf } from "../playhall/api.js";
+import { copy } from "../playhall/clipboard.js";
+import { openDialog } from "../playhall/dialogs.js";
+import { find, onClick } from "../playhall/dom.js";
+import { t } from "../playhall/i18n.js";
+import { showRefusal } from "../playhall/toasts.js";
+import { clamp } from "./cells.js";
+import { badgesOf } from "./facts.js";
+import { hostTokenOf, keepHostToken, takeUnseenToken } from "./host-tokens.js";
+
+/** @typedef {import("./facts.js").Canvas} Canvas */
+
+/** Small boards are scaled up to about this many pixels a side. */
+const PICTURE_SIDE = 1600;
+const TIMELAPSE_SIDE = 640;
+const LARGEST_SCALE = 64;
+
+/**
+ * @param {Canvas} canvas
+ * @param {import("./easel.js").Easel} easel
+ * @param {boolean} isHost
+ */
+export function mountCanvasPanel(canvas, easel, isHost) {
+  find("#facts", HTMLElement).replaceChildren(...badgesOf(canvas));
+
+  /**
+   * @param {string} selector
+   * @param {string} ending What follows the canvas's id in the route.
+   * @param {number} side
+   */
+  function offer(selector, ending, side) {
+    const button = find(selector, HTMLButtonElement);
+    const fitting = Math.floor(side / Math.max(canvas.width, canvas.height));
+    const scale = String(clamp(fitting, 1, LARGEST_SCALE));
+    const filename = canvas.name + ending.replace("/", " ");
+    button.addEventListener("click", async () => {
+      const query = { scale, palette: easel.choices.palette };
+      button.disabled = true;
+      await download(`/game/${canvas.id}${ending}`, query, filename).catch(showRefusal);
+      button.disabled = false;
+    });
+  }
+
+  offer("#download-picture", ".png", PICTURE_SIDE);
+  offer("#download-timelapse", "/timelapse.gif", TIMELAPSE_SIDE);
+  if (isHost) mountHostControls(canvas);
+}
+
+/** @param {Canvas} canvas */
+function mountHostControls({ id }) {
+  const unseen = takeUnseenToken(id);
+  const token = unseen ?? hostTokenOf(id);
+  const welcome = find("#welcome", HTMLElement);
+
+  find("#host-controls", HTMLElement).hidden = false;
+  find("#host-controls [data-copies-token]", HTMLElement).hidden = token === null;
+  find("code", HTMLElement, welcome).textContent = unseen;
+  welcome.hidden = unseen === null;
+
+  onClick("#dismiss-welcome", () => welcome.remove());
+  onClick("[data-copies-token]", () => copy(token ?? "", t("Host token copied. Keep it secret.")));
+  onClick("#delete-canvas", () => confirmAndDelete(id).catch(showRefusal));
+}
+
+/** @param {string} id */
+async function confirmAndDelete(id) {
+  if ((await openDialog("confirm-delete")) !== "delete") return;
+  await request("DELETE", `/game/${id}`);
+  keepHostToken(id, null);
+  location.assign(urlOf("/pixelsmash/"));
+}

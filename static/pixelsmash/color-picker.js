@@ -1,0 +1,58 @@
+/** A swatch for every colour when there are few; otherwise a sample, a slider and the number. */
+
+import { element, find, onClick } from "../playhall/dom.js";
+import { t } from "../playhall/i18n.js";
+import { clamp } from "./cells.js";
+import { cssColorOf, spread } from "./palettes.js";
+
+const MOST_SWATCHES = 32;
+const SAMPLED_SWATCHES = 16;
+const SLIDER_STOPS = 48;
+
+/**
+ * @param {import("./easel.js").Easel} easel
+ * @param {number} colors
+ */
+export function mountColorPicker(easel, colors) {
+  const tray = find("#swatches", HTMLElement);
+  const slider = find("#color-slider", HTMLInputElement);
+  const number = find("#color-number", HTMLInputElement);
+  const isSampled = colors > MOST_SWATCHES;
+  const swatches = spread(colors, isSampled ? SAMPLED_SWATCHES : colors).map(swatchFor);
+
+  /** @param {number} color */
+  const choose = (color) => easel.choose({ color: clamp(Math.floor(color), 0, colors - 1) });
+
+  tray.replaceChildren(...swatches);
+  tray.style.setProperty("--swatches", String(swatches.length));
+  find("#fine-color", HTMLElement).hidden = !isSampled;
+  slider.max = number.max = String(colors - 1);
+  for (const input of [...swatches, slider, number]) {
+    input.addEventListener("input", () => input.value !== "" && choose(Number(input.value)));
+  }
+  number.addEventListener("change", () => {
+    number.value = String(easel.choices.color);
+  });
+  onClick("#previous-color", () => choose(easel.choices.color - 1));
+  onClick("#next-color", () => choose(easel.choices.color + 1));
+
+  easel.watch(["palette"], ({ palette }) => {
+    for (const swatch of swatches) {
+      swatch.style.background = cssColorOf(palette, Number(swatch.value), colors);
+    }
+    const stops = spread(colors, SLIDER_STOPS).map((color) => cssColorOf(palette, color, colors));
+    slider.style.background = `linear-gradient(to right, ${stops.join()}) border-box`;
+  });
+  easel.watch(["color", "palette"], ({ color, palette }) => {
+    for (const swatch of swatches) swatch.checked = Number(swatch.value) === color;
+    slider.value = number.value = String(color);
+    slider.style.setProperty("--chosen", cssColorOf(palette, color, colors));
+  });
+}
+
+/** @param {number} color */
+function swatchFor(color) {
+  const title = t("Colour {color}", { color: String(color) });
+  const radio = { type: "radio", name: "color", value: String(color) };
+  return element("input", { ...radio, class: "swatch", title, "aria-label": title });
+}

@@ -1,0 +1,71 @@
+/** The gallery: every public canvas, kept fresh while the page is in view. */
+
+import { Refusal, request } from "../playhall/api.js";
+import { find, onClick } from "../playhall/dom.js";
+import { t } from "../playhall/i18n.js";
+import { signedIn } from "../playhall/shell.js";
+import { CanvasCard } from "./canvas-card.js";
+import { mountCreateForm } from "./create-form.js";
+
+/** @typedef {import("./facts.js").Canvas} Canvas */
+
+const REFRESH_MS = 4000;
+
+/** @type {Map<string, CanvasCard>} */
+const cards = new Map();
+
+async function refresh() {
+  if (document.hidden) return;
+  const trouble = find("#gallery-trouble", HTMLElement);
+  try {
+    const canvases = await request("GET", "/game/");
+    trouble.hidden = true;
+    showCards(canvases);
+    showSummary(canvases);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    trouble.hidden = false;
+    find("p", HTMLElement, trouble).textContent = error.message;
+  }
+}
+
+/**
+ * Cards are kept between refreshes, and with them the focus and the loaded pictures.
+ * @param {Canvas[]} canvases
+ */
+function showCards(canvases) {
+  const listed = new Set(canvases.map((canvas) => canvas.id));
+  for (const [id, card] of cards) {
+    if (listed.has(id)) continue;
+    card.element.remove();
+    cards.delete(id);
+  }
+  for (const canvas of canvases) {
+    const card = cards.get(canvas.id) ?? new CanvasCard(canvas);
+    if (!cards.has(canvas.id)) find("#new-canvas-card", HTMLElement).before(card.element);
+    cards.set(canvas.id, card);
+    card.update(canvas);
+  }
+  find("#canvases", HTMLElement).hidden = canvases.length === 0;
+  find("#gallery-empty", HTMLElement).hidden = canvases.length > 0;
+}
+
+/** @param {Canvas[]} canvases */
+function showSummary(canvases) {
+  const count = canvases.reduce((sum, { online = 0 }) => sum + online, 0);
+  const painters = find("#painters", HTMLElement);
+  painters.hidden = count === 0;
+  painters.textContent =
+    count === 1 ? t("1 player painting now") : t("{count} players painting now", { count });
+
+  const [busiest] = canvases.toSorted((a, b) => (b.online ?? 0) - (a.online ?? 0));
+  const door = busiest && cards.get(busiest.id)?.element.querySelector("a");
+  find("#jump-in", HTMLAnchorElement).href = door?.href ?? "#gallery";
+}
+
+mountCreateForm();
+onClick("#try-again", refresh);
+await signedIn;
+document.addEventListener("visibilitychange", refresh);
+setInterval(refresh, REFRESH_MS);
+refresh();

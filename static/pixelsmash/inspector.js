@@ -1,0 +1,51 @@
+/** Who painted the pixel under the cursor. */
+
+import { avatar } from "../playhall/avatar.js";
+import { element, find } from "../playhall/dom.js";
+import { t } from "../playhall/i18n.js";
+
+/** @typedef {import("./studio.js").Studio} Studio */
+
+/**
+ * @param {Studio} studio
+ * @returns {string[]} The painter, the place, the colour, and any status.
+ */
+export function describeCursor(studio) {
+  const { board, easel, roster } = studio;
+  const { cursor } = easel.choices;
+  if (!cursor) return [];
+  const painter = painterAtCursor(studio);
+  const status = board.mirror.status.get(board.mirror.indexOf(cursor) ?? -1);
+
+  let credit = t("Nobody has painted here");
+  if (painter && painter.id === roster.me?.id) credit = t("Painted by you");
+  else if (painter) credit = t("Painted by {name}", { name: painter.name });
+  return [
+    credit,
+    `x ${cursor.x} · y ${cursor.y}`,
+    t("Colour {color}", { color: String(board.colorAt(cursor)) }),
+    ...(status === undefined ? [] : [JSON.stringify(status)]),
+  ];
+}
+
+/** @param {Studio} studio */
+export function showInspector(studio) {
+  const inspector = find("#inspector", HTMLElement);
+  const [credit, ...facts] = describeCursor(studio);
+  const painter = painterAtCursor(studio);
+  if (!credit) return inspector.replaceChildren();
+  inspector.replaceChildren(
+    painter ? avatar(painter.id) : "",
+    element("strong", { class: "clipped" }, credit),
+    element("span", { class: "clipped" }, facts.join(" · ")),
+  );
+}
+
+/** @param {Studio} studio */
+function painterAtCursor({ board: { mirror, wetPaint }, easel, roster }) {
+  const index = easel.choices.cursor && mirror.indexOf(easel.choices.cursor);
+  if (index === null) return null;
+  if (wetPaint.dabs.has(index)) return roster.me;
+  const painter = mirror.painters.get(mirror.owners[index]);
+  return painter ? roster.identify(painter) : null;
+}

@@ -1,0 +1,85 @@
+/** Who is on the canvas. The wire speaks of sockets; here, one account's sockets are one person. */
+
+/**
+ * @typedef {{id: number | null, name: string, host?: boolean}} Player
+ * @typedef {{id: number | string, name: string, host: boolean, sids: string[]}} Person
+ */
+
+export class Roster {
+  /** @type {Map<number | string, Person>} By account, or by socket for a player with none. */
+  people = new Map();
+  /** @type {Person | null} */
+  me = null;
+  /** @type {Map<string, Player>} */
+  #players = new Map();
+  /** @type {string | undefined} */
+  #mySid;
+
+  /**
+   * @param {Record<string, Player>} players
+   * @param {string | undefined} mySid
+   */
+  reset(players, mySid) {
+    this.#mySid = mySid;
+    this.#players.clear();
+    this.merge(players);
+  }
+
+  /**
+   * @param {Record<string, Player | null>} changes
+   * @returns {{joined: Person[], left: Person[]}}
+   */
+  merge(changes) {
+    for (const [sid, player] of Object.entries(changes)) {
+      if (player) this.#players.set(sid, player);
+      else this.#players.delete(sid);
+    }
+    const before = this.people;
+    this.people = peopleBehind(this.#players);
+    this.me = this.personAt(this.#mySid) ?? this.me;
+    return { joined: missingFrom(before, this.people), left: missingFrom(this.people, before) };
+  }
+
+  /** @param {string | undefined} sid */
+  personAt(sid = "") {
+    const player = this.#players.get(sid);
+    return player && this.people.get(player.id ?? sid);
+  }
+
+  /** @param {import("./mirror.js").Painter} painter */
+  isMe(painter) {
+    return (painter.id ?? painter.sid) === this.me?.id;
+  }
+
+  /**
+   * A painter who is still here goes by their name of today.
+   * @param {import("./mirror.js").Painter} painter
+   * @returns {{id: number | string, name: string}}
+   */
+  identify(painter) {
+    const id = painter.id ?? painter.sid;
+    return this.people.get(id) ?? { id, name: painter.name };
+  }
+}
+
+/** @param {Map<string, Player>} players */
+function peopleBehind(players) {
+  /** @type {Roster["people"]} */
+  const people = new Map();
+  for (const [sid, player] of players) {
+    const id = player.id ?? sid;
+    const person = people.get(id) ?? { id, name: player.name, host: false, sids: [] };
+    person.host ||= Boolean(player.host);
+    person.sids.push(sid);
+    people.set(id, person);
+  }
+  return people;
+}
+
+/**
+ * @param {Roster["people"]} these
+ * @param {Roster["people"]} candidates
+ */
+function missingFrom(these, candidates) {
+  return [...candidates.values()].filter((person) => !these.has(person.id));
+}

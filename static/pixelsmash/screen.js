@@ -1,0 +1,137 @@
+/** Draws the board and the cursor: at most once an animation frame, and only after a change. */
+
+import { Bitmap } from "./bitmap.js";
+import { clamp } from "./cells.js";
+import { cssColorOf } from "./palettes.js";
+import { TOOLS } from "./tools.js";
+
+/** @typedef {import("./cells.js").Cell} Cell */
+
+const GRID_FROM_SCALE = 9;
+const INK = "#24213a";
+const GRID = "#24213a14";
+
+export class Screen {
+  #context;
+  #studio;
+  #bitmap;
+  #willDraw = false;
+
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {import("./studio.js").Studio} studio
+   */
+  constructor(canvas, studio) {
+    const { board, easel, viewport } = studio;
+    this.#context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    this.#studio = studio;
+    this.#bitmap = new Bitmap(board);
+
+    easel.watch(["palette", "highlight"], ({ palette }) => {
+      this.#bitmap.usePalette(palette);
+      this.redraw();
+    });
+    easel.watch(["cursor", "trail", "tool", "size", "stamp", "color"], () => this.redraw());
+    new ResizeObserver(([{ contentRect }]) => {
+      viewport.resize({ width: contentRect.width, height: contentRect.height });
+      this.#draw();
+    }).observe(canvas);
+  }
+
+  /** @param {number[] | null} [indexes] The pixels that changed; null for all. */
+  redraw(indexes = []) {
+    this.#bitmap.spoil(indexes);
+    if (this.#willDraw) return;
+    this.#willDraw = true;
+    requestAnimationFrame(() => {
+      this.#willDraw = false;
+      this.#draw();
+    });
+  }
+
+  #draw() {
+    const { easel, roster, viewport } = this.#studio;
+    this.#bitmap.refresh(easel.choices.highlight ? (painter) => !roster.isMe(painter) : null);
+    this.#clear();
+    this.#drawBoard();
+    if (viewport.scale >= GRID_FROM_SCALE) this.#drawGrid();
+    this.#drawCursor();
+  }
+
+  #clear() {
+    const context = this.#context;
+    const { screen } = this.#studio.viewport;
+    const width = Math.round(screen.width * devicePixelRatio);
+    const height = Math.round(screen.height * devicePixelRatio);
+    if (context.canvas.width !== width || context.canvas.height !== height) {
+      Object.assign(context.canvas, { width, height });
+    }
+    context.clearRect(0, 0, width, height);
+  }
+
+  #drawBoard() {
+    const context = this.#context;
+    const { image } = this.#bitmap;
+    const [x, y, width, height] = this.#boxOf({ x: 0, y: 0 }, image.width, image.height);
+    const edge = Math.round(2 * devicePixelRatio);
+    context.fillStyle = INK;
+    context.fillRect(x - edge, y - edge, width + 2 * edge, height + 4 * edge);
+    // Shrunk without smoothing, a thin line could vanish altogether.
+    context.imageSmoothingEnabled = width < image.width;
+    context.drawImage(image, x, y, width, height);
+  }
+
+  #drawGrid() {
+    const context = this.#context;
+    const { viewport, board } = this.#studio;
+    const { width, height } = board.mirror;
+    const first = viewport.cellAt({ x: 0, y: 0 });
+    const last = viewport.cellAt({ x: viewport.screen.width, y: viewport.screen.height });
+    const [left, top, across, down] = this.#boxOf({ x: 0, y: 0 }, width, height);
+    context.fillStyle = GRID;
+    for (let x = Math.max(first.x, 1); x <= clamp(last.x, 0, width - 1); x++) {
+      context.fillRect(left + Math.round((x * across) / width), top, 1, down);
+    }
+    for (let y = Math.max(first.y, 1); y <= clamp(last.y, 0, height - 1); y++) {
+      context.fillRect(left, top + Math.round((y * down) / height), across, 1);
+    }
+  }
+
+  #drawCursor() {
+    const context = this.#context;
+    const { board, easel } = this.#studio;
+    const { cursor, trail, tool, color, palette } = easel.choices;
+    const footprint = (cursor && TOOLS[tool].footprint?.(cursor, easel)) ?? [];
+
+    context.save();
+    context.globalAlpha = 0.35;
+    context.fillStyle = cssColorOf(palette, color, board.mirror.colorCount);
+    for (const cell of [...trail, ...footprint]) {
+      if (board.colorAt(cell) !== null) context.fillRect(...this.#boxOf(cell));
+    }
+    context.restore();
+
+    if (!cursor) return;
+    // White inside ink shows on every colour.
+    for (const [style, thickness] of Object.entries({ [INK]: 4, white: 1.5 })) {
+      context.strokeStyle = style;
+      context.lineWidth = thickness * devicePixelRatio;
+      context.strokeRect(...this.#boxOf(cursor));
+    }
+  }
+
+  /**
+   * Where a block of cells lies, in whole device pixels so that its edges are sharp.
+   * @param {Cell} corner
+   * @returns {[x: number, y: number, width: number, height: number]}
+   */
+  #boxOf(corner, columns = 1, rows = 1) {
+    const { viewport } = this.#studio;
+    const from = viewport.cornerOf(corner);
+    const to = viewport.cornerOf({ x: corner.x + columns, y: corner.y + rows });
+    const [left, top, right, bottom] = [from.x, from.y, to.x, to.y].map((length) =>
+      Math.round(length * devicePixelRatio),
+    );
+    return [left, top, Math.max(right - left, 1), Math.max(bottom - top, 1)];
+  }
+}

@@ -1,0 +1,53 @@
+/** Joins the board to the screen and the controls, once its size and colours are known. */
+
+import { find } from "../playhall/dom.js";
+import { language } from "../playhall/i18n.js";
+import { mountColorPicker } from "./color-picker.js";
+import { showInspector } from "./inspector.js";
+import { mountKeyboard } from "./keyboard.js";
+import { mountPointer } from "./pointer.js";
+import { Screen } from "./screen.js";
+import { mountToolbox } from "./toolbox.js";
+import { Hand } from "./tools.js";
+import { Viewport } from "./viewport.js";
+
+/**
+ * @typedef {object} Studio
+ * @property {import("./board.js").Board} board
+ * @property {import("./easel.js").Easel} easel
+ * @property {import("./roster.js").Roster} roster
+ * @property {Hand} hand
+ * @property {Viewport} viewport
+ */
+
+const percent = new Intl.NumberFormat(language, { style: "percent", useGrouping: false });
+
+/**
+ * @param {Studio["board"]} board
+ * @param {Studio["easel"]} easel
+ * @param {Studio["roster"]} roster
+ */
+export function openStudio(board, easel, roster) {
+  const canvas = find("#board", HTMLCanvasElement);
+  const viewport = new Viewport(board.mirror);
+  const studio = { board, easel, roster, viewport, hand: new Hand(board, easel) };
+  const { colorCount } = board.mirror;
+
+  // A high colour, because decay and wind wear a low one away in a tick or two.
+  easel.choose({ color: Math.max(1, Math.floor((colorCount - 1) * 0.8)) });
+  mountToolbox(studio);
+  mountColorPicker(easel, colorCount);
+  mountPointer(canvas, studio);
+  mountKeyboard(canvas, studio);
+
+  const screen = new Screen(canvas, studio);
+  easel.watch(["cursor"], () => showInspector(studio));
+  board.onChange = (indexes) => {
+    screen.redraw(indexes);
+    if (easel.choices.cursor) showInspector(studio);
+  };
+  viewport.onChange = () => {
+    screen.redraw();
+    find("#zoom-level", HTMLElement).textContent = percent.format(viewport.zoom);
+  };
+}
