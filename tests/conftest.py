@@ -5,7 +5,12 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.harness")
 
-pytest_plugins = ["tests.harness.server_fixtures", "tests.harness.browser_fixtures"]
+pytest_plugins = [
+    "tests.harness.browser_fixtures",
+    "tests.harness.client_fixtures",
+    "tests.harness.memory",
+    "tests.harness.server_fixtures",
+]
 
 settings.register_profile(
     "repeatable",

@@ -9,6 +9,7 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import requests
 
@@ -62,6 +63,10 @@ class Server:
     def running(self) -> bool:
         return self._process is not None and self._process.poll() is None
 
+    def request(self, method: str, path: str, **options: Any) -> requests.Response:
+        """One HTTP request, with no cookies kept from earlier ones."""
+        return requests.request(method, self.url + path, timeout=PATIENCE, **options)
+
     def start(self) -> None:
         """Start, always on the same port and data, and wait until /healthz answers."""
         with self._log_file.open("ab") as log:
@@ -91,12 +96,12 @@ class Server:
             self._is_healthy()  # A round trip lets the server finish with sockets just closed.
         log = self.log
         unread, self._log_checked = log[self._log_checked :], len(log)
-        if "Traceback (most recent call last)" in unread:
-            raise AssertionError(f"The server logged a traceback:\n{unread[-8000:]}")
+        if (start := unread.find("Traceback (most recent call last)")) >= 0:
+            raise AssertionError(f"The server logged a traceback:\n{unread[start:][:6000]}")
 
     def _is_healthy(self) -> bool:
         try:
-            return requests.get(f"{self.url}/healthz", timeout=PATIENCE).ok
+            return self.request("GET", "/healthz").ok
         except requests.RequestException:
             return False
 

@@ -1,0 +1,133 @@
+"""A whole hall in this process, on a clock that the test moves."""
+
+import heapq
+import itertools
+from dataclasses import replace
+
+import pytest
+
+from playhall.factory import create_app
+from playhall.limits import Limits
+from playhall.settings import Settings
+
+
+class ManualTasks:
+    """Runs nothing until `advance` is called, and lets a job's exception fail the test."""
+
+    def __init__(self):
+        self._now = 1000.0
+        self._jobs = []
+        self._order = itertools.count()
+
+    def now(self):
+        return self._now
+
+    def after(self, delay, job):
+        heapq.heappush(self._jobs, (self._now + max(delay, 0), next(self._order), job))
+
+    def loop(self, step):
+        latest = [None]
+
+        def book(delay):
+            booking = latest[0] = object()
+            if delay is not None:
+                self.after(delay, lambda: booking is latest[0] and book(step()))
+
+        return lambda: book(0)
+
+    def offload(self, job):
+        return job()
+
+    def advance(self, seconds=0.0):
+        until = self._now + seconds + 1e-6
+        while self._jobs and self._jobs[0][0] <= until:
+            at, _, job = heapq.heappop(self._jobs)
+            self._now = max(self._now, at) + 1e-9
+            job()
+        self._now = max(self._now, until)
+
+
+class MemoryClient:
+    """Flask-SocketIO's test client, keeping every event as (name, arguments)."""
+
+    def __init__(self, hall, namespace, **options):
+        self._namespace = namespace
+        self._client = hall.engine.socketio.test_client(hall.app, namespace, **options)
+        self._events = []
+        self.sid = hall.engine.socketio.server.manager.sid_from_eio_sid(self.line, namespace)
+
+    @property
+    def line(self):
+        return self._client.eio_sid
+
+    @property
+    def connected(self):
+        return self._client.is_connected(self._namespace)
+
+    @property
+    def events(self):
+        for event in self._client.queue:
+            arguments = event["args"]
+            self._events.append(
+                (event["name"], [arguments] if event["name"] == "message" else arguments)
+            )
+        self._client.queue = []
+        return self._events
+
+    def received(self, name):
+        return [arguments[-1] for event, arguments in self.events if event == name]
+
+    def call(self, name, *arguments):
+        return self._client.emit(name, *arguments, namespace=self._namespace, callback=True)
+
+    def close(self):
+        self._client.disconnect(self._namespace)
+
+
+class MemoryHall:
+    def __init__(self, settings):
+        self._settings = settings
+        self._start()
+
+    def _start(self):
+        self.tasks = ManualTasks()
+        self.app = create_app(self._settings, self.tasks)
+        self.hall = self.app.extensions["playhall"]
+        self.http = self.app.test_client(use_cookies=False)
+
+    def connect(self, namespace="/", query="", auth=None, headers=None):
+        return MemoryClient(self.hall, namespace, query_string=query, auth=auth, headers=headers)
+
+    def account(self, name=None):
+        return self.http.post("/api/accounts", json={"name": name}).json
+
+    def restart(self):
+        self.hall.close()
+        self._start()
+
+    def crash(self):
+        self.hall.on_close.clear()
+        self.restart()
+
+
+def open_memory_hall(folder, limits=None, **settings):
+    settings = {"rate_limits": False, **settings}
+    return MemoryHall(Settings(folder, limits=replace(Limits(), **(limits or {})), **settings))
+
+
+@pytest.fixture
+def make_hall(tmp_path):
+    halls = []
+
+    def make(**options):
+        halls.append(open_memory_hall(tmp_path / f"hall{len(halls)}", **options))
+        return halls[-1]
+
+    yield make
+    for memory in halls:
+        memory.hall.close()
+
+
+@pytest.fixture
+def memory(make_hall):
+    return make_hall()
