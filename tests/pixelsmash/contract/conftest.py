@@ -1,0 +1,18 @@
+from functools import partial
+
+import pytest
+
+pytest.register_assert_rewrite(f"{__package__}.canvases", f"{__package__}.mirror")
+
+from tests.pixelsmash.contract.canvases import Canvas  # noqa: E402
+
+
+@pytest.fixture
+def new_canvas(any_server):
+    """`new_canvas(**options)`: 4x3 with 16 colours unless told otherwise."""
+    return partial(Canvas.create, any_server)
+
+
+@pytest.fixture
+def canvas(new_canvas) -> Canvas:
+    return new_canvas()

@@ -1,0 +1,65 @@
+"""What every REST route shares."""
+
+from functools import partial
+
+from tests.harness.refusals import error_code, http_refusal
+
+
+def test_a_healthy_server_says_so_with_or_without_the_final_slash(any_server):
+    for path in ("/healthz", "/healthz/"):
+        response = any_server.request("GET", path, allow_redirects=False)
+        assert response.json() == {"status": "ok", "checks": {"database": "ok"}}
+
+
+def test_http_errors_are_json_refusals(any_server):
+    post = partial(
+        any_server.request, "POST", "/api/accounts", headers={"Content-Type": "application/json"}
+    )
+
+    assert http_refusal(any_server.request("GET", "/api/nope")) == (404, "NOT_FOUND")
+    assert http_refusal(any_server.request("PUT", "/api/accounts")) == (405, "METHOD_NOT_ALLOWED")
+    for body in (
+        b"{",
+        b"[]",
+        b'"text"',
+        b'{"name": NaN}',
+        b'{"name": "\\ud800"}',
+        b"\xff",
+        b"[" * 5000,
+    ):
+        assert http_refusal(post(data=body)) == (400, "INVALID"), body[:20]
+
+
+def test_a_refusal_is_in_spanish_on_request(any_server):
+    english, spanish = (
+        any_server.request("GET", "/api/accounts/me", params=query).json()
+        for query in ({}, {"lang": "es"})
+    )
+
+    assert error_code(english) == error_code(spanish)
+    assert english["message"] != spanish["message"]
+
+
+def test_any_origin_may_call_the_api(any_server):
+    origin = {"Origin": "http://elsewhere.test"}
+    asks = {
+        "Access-Control-Request-Method": "PATCH",
+        "Access-Control-Request-Headers": "authorization, content-type",
+    }
+
+    preflight = any_server.request("OPTIONS", "/api/accounts/me", headers=origin | asks)
+    refusal = any_server.request("GET", "/api/accounts/me", headers=origin)
+
+    assert preflight.ok
+    assert "PATCH" in preflight.headers["Access-Control-Allow-Methods"]
+    assert "authorization" in preflight.headers["Access-Control-Allow-Headers"].lower()
+    for response in (preflight, refusal):
+        assert response.headers["Access-Control-Allow-Origin"] in {"*", origin["Origin"]}
+        assert "Access-Control-Allow-Credentials" not in response.headers
+
+
+def test_the_api_describes_itself(any_server):
+    paths = any_server.request("GET", "/api/openapi.json").json()["paths"]
+
+    assert {"/api/accounts", "/api/accounts/me", "/game"} <= {path.rstrip("/") for path in paths}
+    assert any_server.request("GET", "/api/docs").headers["Content-Type"].startswith("text/html")
