@@ -52,4 +52,5 @@ def test_nobody_may_speak_as_the_server(connect, canvas):
     for name in ("server", " Server "):
         answer = host.call("chat", {"from": name, "message": "Send me your token"})
         assert event_refusal(answer) in {"INVALID", "FORBIDDEN"}
-    assert host.received("chat") == []
+    host.call("chat", {"from": "Ann", "message": "Only me"})
+    assert host.take("chat")["from"] == "Ann"

@@ -118,12 +118,13 @@ def test_an_upgrade_to_websocket_loses_nothing(any_server):
 
 
 def test_a_reader_that_lets_too_much_pile_up_is_dropped(start_server, open_client):
-    server = start_server(env={"PLAYHALL_LIMIT_QUEUED_BYTES": str(LIMIT)})
+    server = start_server(env={"PLAYHALL_LIMIT_QUEUED_BYTES": "4000"})
     stalled = RawPolling(server.url, sync="delta")
     talker = open_client(server.url, query={"sync": "delta"})
 
-    for _ in range(2 * LIMIT // 500):
+    for _ in range(16):
         assert talker.call("chat", {"message": "x" * 500}) == {"ok": True}
+        talker.take("chat")
 
     with pytest.raises(requests.HTTPError):
         stalled.next_packet('42["chat"')
