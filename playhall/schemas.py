@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Collection, Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 import marshmallow
 import orjson
@@ -18,13 +18,17 @@ LARGEST_NUMBER = 2**31 - 1
 
 # Overrides and isolates would let a name reorder the text around it.
 _DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
-_REQUIRED = {"required": Phrase("This is required."), "null": Phrase("This cannot be null.")}
+_NOT_AN_OBJECT: dict[str, Any] = {"type": Phrase("This must be a JSON object.")}
+_REQUIRED: dict[str, Any] = {
+    "required": Phrase("This is required."),
+    "null": Phrase("This cannot be null."),
+}
 
 
 class Schema(marshmallow.Schema):
     """Ignores unknown fields, so that a newer client can talk to an older server."""
 
-    error_messages: ClassVar[dict[str, str]] = {"type": Phrase("This must be a JSON object.")}
+    error_messages = _NOT_AN_OBJECT
 
     class Meta:
         """Options for marshmallow."""
@@ -142,7 +146,7 @@ def load(schema: marshmallow.Schema, data: Any) -> Any:
     try:
         return schema.load(data)
     except ValidationError as error:
-        raise invalid(error.normalized_messages()) from error
+        raise invalid(error.messages_dict) from error
 
 
 def invalid(errors: Mapping[str, Any]) -> Refusal:

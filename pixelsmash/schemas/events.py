@@ -50,7 +50,7 @@ def is_servers_name(name: str) -> bool:
     return unicodedata.normalize("NFKC", visible).strip().casefold() == SERVER
 
 
-# The readers below stand in for nested schemas on the hot path, which would take ten times as long.
+# The readers below stand in for nested schemas on the hot path, which are several times slower.
 
 
 def read_writes(payload: object) -> list[Write]:

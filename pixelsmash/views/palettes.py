@@ -21,7 +21,7 @@ def _hsl(
     for offset in (0, 8, 4):
         k = (offset + hue / 30) % 12
         channels.append(lightness - reach * np.clip(np.minimum(k - 3, 9 - k), -1, 1))
-    return np.floor(np.stack(channels, axis=-1) * 255 + 0.5).astype(np.uint8)
+    return np.asarray(np.floor(np.stack(channels, axis=-1) * 255 + 0.5), np.uint8)
 
 
 def _studio(colors: int) -> Rgb:

@@ -39,7 +39,10 @@ class WebSocket:
     def send(self, message: str | bytes) -> None:
         """Write a message, waiting while the reader is slow. Raises OSError once closed."""
         try:
-            self._write(events.Message(message))
+            if isinstance(message, str):
+                self._write(events.TextMessage(message))
+            else:
+                self._write(events.BytesMessage(message))
         except LocalProtocolError as error:
             raise BrokenPipeError from error
 

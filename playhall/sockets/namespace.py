@@ -32,9 +32,11 @@ class AuthSchema(Schema):
     uuid = fields.String(load_default=None)
 
 
-class Namespace(flask_socketio.Namespace, ABC, Generic[Seat]):
-    """Subclasses fill ``events``. Handlers run with no Flask context, which would be most of
-    their cost; each gets the ``Seat`` that ``admit`` made for the connection, and the payload.
+class Namespace(flask_socketio.Namespace, ABC, Generic[Seat]):  # type: ignore[misc]
+    """Subclasses fill ``events``.
+
+    A handler gets the ``Seat`` that ``admit`` made for the connection, and the payload. It runs
+    with no Flask context, which is dear to build for every click.
     """
 
     auth_schema: Schema = AuthSchema()

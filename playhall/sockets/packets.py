@@ -1,7 +1,7 @@
 """Socket.IO packets: reading a client's without ever raising, and writing ours once for many."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import engineio.packet
 import orjson
@@ -11,7 +11,7 @@ from playhall.limits import Limits
 from playhall.refusals import Code, Refusal
 from playhall.schemas import read_json
 
-Packet = engineio.packet.Packet
+Packet: TypeAlias = engineio.packet.Packet
 
 # Every client event reaches a namespace under this one name, so that none can pose as `connect`.
 INCOMING = "incoming"
@@ -53,9 +53,16 @@ def packet_class(limits: Limits) -> type:
             except Refusal as refusal:
                 return refusal
 
-    class GuardedPacket(socketio.packet.Packet):
+    class GuardedPacket(socketio.packet.Packet):  # type: ignore[misc]
         json = Json
         data: Any
+
+        def __init__(self, *arguments: object, **options: object) -> None:
+            # Engine.IO passes on empty messages, and parses those that look like JSON.
+            text = options.get("encoded_packet", "outgoing")
+            if not text or not isinstance(text, str):
+                raise ValueError("Not a Socket.IO packet")
+            super().__init__(*arguments, **options)
 
         def decode(self, encoded_packet: str) -> int:
             attachments: int = super().decode(encoded_packet)

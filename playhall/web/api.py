@@ -3,8 +3,9 @@
 import functools
 import re
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+import flask
 import flask_smorest
 import marshmallow
 from flask import Flask, current_app, request
@@ -25,7 +26,7 @@ class RefusalSchema(Schema):
     errors = fields.Dict()
 
 
-class _Api(flask_smorest.Api):
+class _Api(flask_smorest.Api):  # type: ignore[misc]
     ERROR_SCHEMA = RefusalSchema
 
     def _register_error_handlers(self) -> None:
@@ -51,7 +52,16 @@ class _Parser:
         return decorate
 
 
-class Blueprint(flask_smorest.Blueprint):
+if TYPE_CHECKING:
+    # flask-smorest has no types. Its blueprint is Flask's, with these two more.
+    class _Blueprint(flask.Blueprint):
+        arguments: Callable[..., Any]
+        response: Callable[..., Any]
+else:
+    _Blueprint = flask_smorest.Blueprint
+
+
+class Blueprint(_Blueprint):
     """flask-smorest's blueprint, with typed decorators."""
 
     ARGUMENTS_PARSER = _Parser()
@@ -66,14 +76,14 @@ class Blueprint(flask_smorest.Blueprint):
 
     def answer(
         self, status: int, schema: type[Schema] | Schema | None = None, content_type: str = ""
-    ) -> Callable[[View], View]:
+    ) -> Callable[[Callable[..., object]], Callable[..., flask.Response]]:
         """Describe the view's answer. Unless that is a ``Response``, ``schema`` also writes it."""
         if content_type:
             binary = {"type": "string", "format": "binary"}
             decorator = self.response(status, binary, content_type=content_type)
         else:
             decorator = self.response(status, schema)
-        return cast("Callable[[View], View]", decorator)
+        return cast("Callable[[Callable[..., object]], Callable[..., flask.Response]]", decorator)
 
 
 def open_api(app: Flask) -> flask_smorest.Api:

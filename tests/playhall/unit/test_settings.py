@@ -1,0 +1,55 @@
+import dataclasses
+import re
+import stat
+from pathlib import Path
+
+import pytest
+
+from playhall.factory import create_app
+from playhall.limits import Limits
+from playhall.settings import Settings, StartupError, prepare_data_dir, read_settings
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("PLAYHALL_TRUSTED_PROXIES", "-1"),
+        ("PLAYHALL_TRUSTED_PROXIES", "yes"),
+        ("PLAYHALL_RATE_LIMITS", "maybe"),
+        ("PLAYHALL_DATABASE_URL", "mysql://user:hunter2@localhost/db"),
+        ("PLAYHALL_DATABASE_URL", "sqlite:///:memory:"),
+        ("PLAYHALL_DATABASE_URL", "sqlite:///no/such/folder/db"),
+        ("PLAYHALL_SECRET_KEY", "hunter2"),
+        ("PLAYHALL_GAMES", "../x"),
+        ("PLAYHALL_GAMES", "pixelsmash,no_such_game"),
+        ("PLAYHALL_GAMES", "json"),
+        ("PLAYHALL_LIMIT_BODY_BYTES", "0"),
+        ("PLAYHALL_LIMIT_BODY_BITES", "5"),
+        ("PLAYHALL_DATA_DIR", f"{__file__}/data"),
+    ],
+)
+def test_a_wrong_value_stops_the_start_naming_the_variable_and_no_secret(tmp_path, name, value):
+    with pytest.raises(StartupError, match=name) as error:
+        create_app(read_settings({"PLAYHALL_DATA_DIR": str(tmp_path), name: value}))
+    assert "hunter2" not in error.value.message
+
+
+def test_values_may_be_padded_empty_or_in_capitals():
+    settings = read_settings(
+        {"PLAYHALL_RATE_LIMITS": " OFF ", "PLAYHALL_GAMES": "", "PLAYHALL_LIMIT_JSON_DEPTH": "9"}
+    )
+    assert (settings.rate_limits, settings.limits.json_depth) == (False, 9)
+    assert "pixelsmash" in settings.games
+
+
+def test_the_secret_key_is_made_once_and_kept_private(tmp_path):
+    key = prepare_data_dir(Settings(tmp_path / "new"))
+    assert (len(key), prepare_data_dir(Settings(tmp_path / "new"))) == (64, key)
+    assert stat.S_IMODE((tmp_path / "new" / "secret-key").stat().st_mode) == 0o600
+
+
+def test_the_docs_list_every_limit_with_its_default():
+    page = (Path(__file__).parents[3] / "docs" / "settings.md").read_text()
+    rows = re.findall(r"^\| `PLAYHALL_LIMIT_(\w+)` \| ([\d,]+)", page, re.MULTILINE)
+    listed = {name.lower(): int(default.replace(",", "")) for name, default in rows}
+    assert listed == dataclasses.asdict(Limits())
