@@ -14,14 +14,14 @@ run: .venv/.serving | npm
 	@exec $(BIN)/python app.py --host $(HOST) --port $(PORT)
 
 test: .venv/.developing node_modules/.package-lock.json | npm
-	node --test $$(find tests/js -name '*.test.js')
+	node --test $$(find tests/js -name '*.test.*js')
 	$(BIN)/python -m pytest --numprocesses 2 --dist worksteal
 
 lint: .venv/.developing node_modules/.package-lock.json | npm
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 	node_modules/.bin/biome ci
 	node_modules/.bin/tsc
 
