@@ -4,23 +4,33 @@ import { urlOf } from "../playhall/api.js";
 import { element, icon } from "../playhall/dom.js";
 import { t } from "../playhall/i18n.js";
 import { badgesOf } from "./facts.js";
+import { PAPER } from "./palettes.js";
 
 const THUMBNAIL_SIDE = "320";
 
 export class CanvasCard {
   #thumbnail = element("img", { alt: "", loading: "lazy" });
   #online = element("span", { class: "badge tint-mint canvas-online" });
+  #invitation = element(
+    "p",
+    { class: "canvas-blank", hidden: "" },
+    element("span", { class: "step-icon tint-lilac" }, icon("brush")),
+    t("Be the first to paint"),
+  );
   #wasBusy = false;
 
   /** @param {import("./facts.js").Canvas} canvas */
   constructor(canvas) {
+    this.#thumbnail.addEventListener("load", () => {
+      this.#invitation.hidden = !isBlank(this.#thumbnail);
+    });
     this.element = element(
       "li",
       {},
       element(
         "a",
         { class: "card canvas-card", href: urlOf(`/pixelsmash/${canvas.id}`) },
-        element("div", { class: "canvas-thumbnail" }, this.#thumbnail),
+        element("div", { class: "canvas-thumbnail" }, this.#thumbnail, this.#invitation),
         element("h3", { class: "clipped", dir: "auto" }, canvas.name),
         element("p", { class: "row" }, ...badgesOf(canvas)),
         this.#online,
@@ -39,4 +49,17 @@ export class CanvasCard {
     }
     this.#wasBusy = online > 0;
   }
+}
+
+/**
+ * Bare paper would pass for a picture that failed to load.
+ * @param {HTMLImageElement} picture
+ */
+function isBlank(picture) {
+  const { naturalWidth: width, naturalHeight: height } = picture;
+  const sheet = Object.assign(element("canvas"), { width, height });
+  const context = /** @type {CanvasRenderingContext2D} */ (sheet.getContext("2d"));
+  context.drawImage(picture, 0, 0);
+  const paper = [...PAPER, 0xff];
+  return context.getImageData(0, 0, width, height).data.every((byte, at) => byte === paper[at % 4]);
 }

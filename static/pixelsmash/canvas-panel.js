@@ -7,7 +7,7 @@ import { find, onClick } from "../playhall/dom.js";
 import { t } from "../playhall/i18n.js";
 import { showRefusal } from "../playhall/toasts.js";
 import { clamp } from "./cells.js";
-import { badgesOf } from "./facts.js";
+import { badgesOf, physicsBadge } from "./facts.js";
 import { hostTokenOf, keepHostToken, takeUnseenToken } from "./host-tokens.js";
 
 /** @typedef {import("./facts.js").Canvas} Canvas */
@@ -24,6 +24,7 @@ const LARGEST_SCALE = 64;
  */
 export function mountCanvasPanel(canvas, easel, isHost) {
   find("#facts", HTMLElement).replaceChildren(...badgesOf(canvas));
+  find("#physics", HTMLElement).replaceChildren(physicsBadge(canvas.physics));
 
   /**
    * @param {string} selector

@@ -59,7 +59,7 @@ function showPhysicsFields(form) {
 }
 
 /**
- * Empty fields are left out, and so take the server's defaults.
+ * An empty name becomes the one suggested. Other empty fields take the server's defaults.
  * @param {HTMLFormElement} form
  */
 function optionsIn(form) {
@@ -67,7 +67,7 @@ function optionsIn(form) {
   /** @param {string} name */
   const given = (name) => String(values.get(name) ?? "").trim() || undefined;
   return {
-    name: given("name"),
+    name: given("name") ?? find("[name=name]", HTMLInputElement, form).placeholder,
     width: given("width"),
     height: given("height"),
     colors: given("colors"),

@@ -27,15 +27,16 @@ const ENGINES = {
 export function badgesOf(canvas) {
   const { width, height, colors, physics } = canvas;
   return [
-    ...(physics.engine === "normal" ? [] : [physicsBadge(physics)]),
+    physicsBadge(physics),
     element("span", { class: "badge" }, `${width} × ${height}`),
     element("span", { class: "badge" }, t("{count} colours", { count: colors })),
-    ...(canvas.private ? [element("span", { class: "badge" }, icon("lock"), t("Private"))] : []),
+    canvas.private ? element("span", { class: "badge" }, icon("lock"), t("Private")) : "",
   ];
 }
 
 /** @param {Canvas["physics"]} physics */
-function physicsBadge({ engine, interval }) {
+export function physicsBadge({ engine, interval }) {
+  if (engine === "normal") return "";
   const { label, tint } = ENGINES[engine] ?? { label: engine, tint: "sun" };
   const title = t("Every {seconds} s", { seconds: interval / 1000 });
   return element("span", { class: `badge tint-${tint}`, title }, icon(engine), label);

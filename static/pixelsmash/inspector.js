@@ -6,6 +6,9 @@ import { t } from "../playhall/i18n.js";
 
 /** @typedef {import("./studio.js").Studio} Studio */
 
+/** With the cursor this near the bottom, the inspector moves to the top so as not to hide it. */
+const CLEARANCE = 64;
+
 /**
  * @param {Studio} studio
  * @returns {string[]} The painter, the place, the colour, and any status.
@@ -33,7 +36,12 @@ export function showInspector(studio) {
   const inspector = find("#inspector", HTMLElement);
   const [credit, ...facts] = describeCursor(studio);
   const painter = painterAtCursor(studio);
-  if (!credit) return inspector.replaceChildren();
+  const { cursor } = studio.easel.choices;
+  if (!cursor) return inspector.replaceChildren();
+
+  const { viewport } = studio;
+  const isBelow = viewport.cornerOf(cursor).y + viewport.scale > viewport.screen.height - CLEARANCE;
+  inspector.classList.toggle("is-making-way", isBelow);
   inspector.replaceChildren(
     painter ? avatar(painter.id) : "",
     element("strong", { class: "clipped" }, credit),

@@ -1,7 +1,6 @@
 /** Who this tab plays as. There is no sign-up: a first visit makes an account. */
 
 import { Refusal, request, tabCredential } from "./api.js";
-import { browserStorage } from "./storage.js";
 
 /** @typedef {{id: number, name: string}} Account */
 
@@ -12,8 +11,9 @@ export async function signIn() {
     if (account) return account;
     tabCredential.set(null);
   }
-  const account = mayHaveCookie() ? await currentAccount() : null;
-  return account ?? (await firstAccount());
+  // The page says whether the cookie is good, which spares a first visit a failed request.
+  const account = "hasAccount" in document.documentElement.dataset ? await currentAccount() : null;
+  return account ?? request("POST", "/api/accounts", {});
 }
 
 /**
@@ -39,11 +39,6 @@ export function returnToMainPlayer() {
   location.reload();
 }
 
-/** The Back button can bring a copy of the page from before the cookie, so its word is not enough. */
-function mayHaveCookie() {
-  return "hasAccount" in document.documentElement.dataset || browserStorage.get("visited") !== null;
-}
-
 /** @returns {Promise<Account | null>} */
 async function currentAccount() {
   try {
@@ -52,11 +47,4 @@ async function currentAccount() {
     if (error instanceof Refusal && error.code === "UNAUTHORIZED") return null;
     throw error;
   }
-}
-
-/** @returns {Promise<Account>} */
-async function firstAccount() {
-  const { id, name } = await request("POST", "/api/accounts", {});
-  browserStorage.set("visited", "yes");
-  return { id, name };
 }
