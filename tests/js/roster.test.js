@@ -1,0 +1,28 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Roster } from "../../static/pixelsmash/roster.js";
+
+const ADA = { id: 1, name: "Ada" };
+
+test("a person joins with their first socket and leaves with their last", () => {
+  const roster = new Roster();
+  assert.equal(roster.merge({ a: ADA }).joined.length, 1);
+  assert.equal(roster.merge({ b: ADA }).joined.length, 0);
+  assert.equal(roster.merge({ a: null }).left.length, 0);
+  assert.equal(roster.merge({ b: null }).left.length, 1);
+});
+
+test("my pixels are those of my account, whichever socket painted them", () => {
+  const roster = new Roster();
+  roster.reset({ now: ADA }, "now");
+  assert.equal(roster.isMe({ sid: "before", ...ADA }), true);
+  assert.equal(roster.isMe({ sid: "other", id: 2, name: "Ada" }), false);
+});
+
+test("players with no account are told apart by socket", () => {
+  const roster = new Roster();
+  const guest = { id: null, name: "Guest" };
+  roster.reset({ a: guest, b: guest }, "a");
+  assert.equal(roster.people.size, 2);
+  assert.equal(roster.isMe({ sid: "b", ...guest }), false);
+});

@@ -1,0 +1,43 @@
+import pytest
+
+from tests.harness.accounts import new_account
+from tests.pixelsmash.browser.pages import Canvas, Painter, Wire
+
+
+@pytest.fixture
+def new_canvas(server):
+    """`new_canvas(**options)`: 20x12 and private unless the options say otherwise."""
+
+    def new_canvas(on=server, **options) -> Canvas:
+        options = {"width": 20, "height": 12, "private": True, **options}
+        return Canvas(on, on.request("POST", "/game/", json=options).json()["id"])
+
+    return new_canvas
+
+
+@pytest.fixture
+def canvas(new_canvas) -> Canvas:
+    return new_canvas()
+
+
+@pytest.fixture
+def join(open_page):
+    """`join(canvas, name, **context_options)`: a painter with a browser and an account."""
+
+    def join(canvas: Canvas, name: str = "Ada", *, wired: bool = False, **options) -> Painter:
+        page = open_page("about:blank", reduced_motion="reduce", **options)
+        uuid = new_account(canvas.server, name)["uuid"]
+        cookie = {"name": "playhall_account", "value": uuid, "url": canvas.server.url}
+        page.context.add_cookies([cookie])
+        wire = Wire(page) if wired else None
+        page.goto(canvas.url)
+        painter = Painter(page, canvas)
+        painter.wire = wire
+        return painter
+
+    return join
+
+
+@pytest.fixture
+def ada(join, canvas) -> Painter:
+    return join(canvas, "Ada")
