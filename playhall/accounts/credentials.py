@@ -37,6 +37,9 @@ def cookie_account(accounts: Accounts, request: Request) -> Account | None:
 
 def is_same_origin(request: Request) -> bool:
     """False when another site's page may have caused the request."""
+    # Engine.IO's JSONP form is a script tag, which any page can add and read, and has no Origin.
+    if "j" in request.args:
+        return False
     site = request.headers.get("Sec-Fetch-Site")
     if site is not None:
         return site in {"same-origin", "none"}

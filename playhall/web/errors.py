@@ -21,7 +21,7 @@ def register(app: Flask) -> None:
 def _answer(error: Exception) -> Response:
     refusal = _as_refusal(error)
     catalogs = current_hall().catalogs
-    if request.accept_mimetypes.best == "text/html":
+    if request.accept_mimetypes.best_match(["application/json", "text/html"]) == "text/html":
         message = catalogs.translate(refusal.message, page_language())
         page = render_template("playhall/error.html", status=refusal.http_status, message=message)
         response = make_response(page)

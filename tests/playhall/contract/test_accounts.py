@@ -52,6 +52,16 @@ def test_a_bearer_beats_the_cookie_which_counts_only_on_its_own_origin(any_serve
         assert http_refusal(me(any_server, headers)) == (401, "UNAUTHORIZED"), headers
 
 
+def test_the_cookie_does_not_count_in_a_script_tags_request(any_server):
+    headers = {"Cookie": f"playhall_account={new_account(any_server)['uuid']}"}
+
+    answers = [
+        any_server.request("GET", f"/api/accounts/me{q}", headers=headers) for q in ("", "?j=0")
+    ]
+
+    assert [answer.status_code for answer in answers] == [200, 401]
+
+
 def test_the_cookie_is_set_only_for_a_page_of_ours_with_no_account(any_server):
     def sign_up(headers):
         return any_server.request("POST", "/api/accounts", headers=headers)
