@@ -9,11 +9,14 @@ from pixelsmash.live.gallery import Gallery, is_host_token
 from pixelsmash.live.viewers import Viewer
 from pixelsmash.rules.pixels import Worm, Write
 from pixelsmash.schemas import events
+from pixelsmash.views import state
 from pixelsmash.views.state import MOST_PLAIN_PIXELS
 from playhall.hall import Hall
 from playhall.rates import Allowance
 from playhall.refusals import Code, Refusal
 from playhall.rooms.directory import Room
+from playhall.rooms.talk import Line
+from playhall.rooms.usher import Visit
 from playhall.schemas import load
 from playhall.sockets.connection import Connection
 from playhall.sockets.namespace import Answer, Namespace
@@ -27,6 +30,7 @@ class Seat:
 
     easel: Easel
     viewer: Viewer
+    visit: Visit
     pixels: Allowance
 
 
@@ -63,11 +67,17 @@ class CanvasNamespace(Namespace[Seat]):
                 most=MOST_PLAIN_PIXELS,
             )
         host = _is_host(easel.room, connection, auth["host_token"])
-        viewer = Viewer(connection, delta=sync == "delta", host=host)
-        easel.join(viewer)
+        visit = self.visit(connection, easel.room.id)
+        viewer = Viewer(connection, delta=sync == "delta", host=host, watching=visit.watching)
+        self.hall.usher.admit(visit)
+        try:
+            easel.join(viewer)
+        except Refusal:
+            self.hall.usher.depart(visit)
+            raise
         self._gallery.wake_clock()
         pixels = self.hall.rates.allowance(self.hall.settings.limits.pixels_per_second)
-        return Seat(easel, viewer, pixels)
+        return Seat(easel, viewer, visit, pixels)
 
     def greet(self, seat: Seat) -> None:
         """Send the state."""
@@ -76,6 +86,7 @@ class CanvasNamespace(Namespace[Seat]):
     def leave(self, seat: Seat) -> None:
         """Leave the canvas. Its pixels and worms stay."""
         seat.easel.leave(seat.viewer)
+        self.hall.usher.depart(seat.visit)
 
     def renamed(self, seat: Seat) -> None:
         """Update ``players``."""
@@ -90,6 +101,7 @@ class CanvasNamespace(Namespace[Seat]):
         seat.easel.draft(seat.viewer, _writes(seat, payload))
 
     def _set_phaser(self, seat: Seat, payload: object) -> None:
+        _require_player(seat)
         x, y, steps = events.read_worm(payload)
         seat.pixels.spend(len(steps))
         seat.easel.launch(Worm(seat.viewer.painter, x, y, steps))
@@ -100,8 +112,14 @@ class CanvasNamespace(Namespace[Seat]):
         sender = chat["sender"] or viewer.connection.name
         if events.is_servers_name(sender):
             sender = viewer.connection.guest_name
-        line = {"from": sender, "message": chat["message"], "sid": viewer.sid, "host": viewer.host}
-        seat.easel.say(line, chat["to"])
+        account = viewer.connection.account
+        line = Line(account, sender, chat["message"], chat["metadata"], chat["event"])
+        # A host may have to whisper to a whole class at once.
+        self.hall.talk.check(line, None if viewer.host else viewer.painter.player)
+        event = state.chat(sender, line.text, viewer.sid, host=viewer.host)
+        if not chat["to"] and (message_id := self.hall.talk.keep(seat.easel.room, line)):
+            event |= state.stored(message_id, line.account_id, line.metadata)
+        seat.easel.say(event, chat["to"])
 
     def _request_state(self, seat: Seat, payload: object) -> None:
         events.read_nothing(payload)
@@ -110,7 +128,13 @@ class CanvasNamespace(Namespace[Seat]):
         seat.easel.show(seat.viewer)
 
 
+def _require_player(seat: Seat) -> None:
+    if seat.viewer.watching:
+        raise Refusal(Code.FORBIDDEN, "You are watching. Join as a player to paint.")
+
+
 def _writes(seat: Seat, payload: object) -> list[Write]:
+    _require_player(seat)
     if isinstance(payload, list) and len(payload) <= events.MOST_WRITES:
         seat.pixels.spend(len(payload))
     return events.read_writes(payload)

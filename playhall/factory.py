@@ -9,11 +9,18 @@ from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from playhall.accounts import routes as account_routes
+from playhall.accounts.presence import Presence
 from playhall.accounts.register import Accounts
+from playhall.accounts.transfers import Transfers
+from playhall.broker.broker import Broker
 from playhall.hall import Hall
 from playhall.languages import Catalogs
 from playhall.rates import Rates
+from playhall.rooms import routes as room_routes
 from playhall.rooms.directory import Rooms
+from playhall.rooms.members import Members
+from playhall.rooms.talk import Talk
+from playhall.rooms.usher import Usher
 from playhall.settings import Settings, StartupError, prepare_data_dir, read_settings
 from playhall.sockets.engine import Engine
 from playhall.storage.checkpoints import Checkpoints
@@ -44,23 +51,11 @@ def create_app(
     app.config["MAX_CONTENT_LENGTH"] = settings.limits.body_bytes
     app.url_map.strict_slashes = False
 
-    database = Database(app, settings)
-    hall = app.extensions["playhall"] = Hall(
-        app=app,
-        api=open_api(app),
-        settings=settings,
-        tasks=tasks,
-        rates=Rates(tasks.now, enabled=settings.rate_limits),
-        catalogs=Catalogs(["playhall", *settings.games]),
-        database=database,
-        checkpoints=Checkpoints(database.bulk, tasks),
-        accounts=Accounts(database),
-        rooms=Rooms(database, settings.limits),
-        engine=Engine(app, settings.limits, async_mode),
-    )
+    hall = app.extensions["playhall"] = _build_hall(app, settings, tasks, async_mode)
     for part in (headers, errors, pages, health):
         part.register(app)
     hall.api.register_blueprint(account_routes.blueprint)
+    hall.api.register_blueprint(room_routes.blueprint)
     for package in settings.games:
         importlib.import_module(f"{package}.plugin").register(hall)
 
@@ -70,6 +65,37 @@ def create_app(
             app.wsgi_app, x_for=proxies, x_proto=proxies, x_host=proxies, x_prefix=proxies
         )
     return app
+
+
+def _build_hall(app: Flask, settings: Settings, tasks: Tasks, async_mode: str) -> Hall:
+    limits = settings.limits
+    database = Database(app, settings)
+    rates = Rates(tasks.now, enabled=settings.rate_limits)
+    catalogs = Catalogs(["playhall", *settings.games])
+    accounts = Accounts(database)
+    presence = Presence(accounts)
+    broker = Broker(accounts, presence, catalogs, limits)
+    rooms = Rooms(database, limits)
+    members = Members(database, tasks.time)
+    return Hall(
+        app=app,
+        api=open_api(app),
+        settings=settings,
+        tasks=tasks,
+        rates=rates,
+        catalogs=catalogs,
+        database=database,
+        checkpoints=Checkpoints(database.bulk, tasks),
+        accounts=accounts,
+        transfers=Transfers(database, tasks.time),
+        presence=presence,
+        broker=broker,
+        rooms=rooms,
+        members=members,
+        usher=Usher(rooms, members, presence, broker),
+        talk=Talk(accounts, rates, limits),
+        engine=Engine(app, limits, async_mode),
+    )
 
 
 def _require_game(package: str) -> None:

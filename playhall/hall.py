@@ -7,10 +7,16 @@ from typing import cast
 from flask import Flask, current_app
 from flask_smorest import Api
 
+from playhall.accounts.presence import Presence
 from playhall.accounts.register import Accounts
+from playhall.accounts.transfers import Transfers
+from playhall.broker.broker import Broker
 from playhall.languages import Catalogs
 from playhall.rates import Rates
 from playhall.rooms.directory import Rooms
+from playhall.rooms.members import Members
+from playhall.rooms.talk import Talk
+from playhall.rooms.usher import Usher
 from playhall.settings import Settings
 from playhall.sockets.engine import Engine
 from playhall.storage.checkpoints import Checkpoints
@@ -20,11 +26,13 @@ from playhall.tasks import Tasks
 
 @dataclass(frozen=True)
 class Game:
-    """How a game appears in the hall."""
+    """How a game appears in the hall. The paths are from the root, with ``{id}`` for a room's."""
 
     name: str
     title: str
     endpoint: str
+    room_path: str
+    picture_path: str | None = None
 
 
 @dataclass
@@ -40,10 +48,20 @@ class Hall:
     database: Database
     checkpoints: Checkpoints
     accounts: Accounts
+    transfers: Transfers
+    presence: Presence
+    broker: Broker
     rooms: Rooms
+    members: Members
+    usher: Usher
+    talk: Talk
     engine: Engine
-    games: list[Game] = field(default_factory=list)
+    games: dict[str, Game] = field(default_factory=dict)
     on_close: list[Callable[[], None]] = field(default_factory=list)
+
+    def add_game(self, game: Game) -> None:
+        """List a game, and its rooms, in the hall."""
+        self.games[game.name] = game
 
     def close(self) -> None:
         """Let every game save what it holds in memory."""

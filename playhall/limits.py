@@ -19,6 +19,10 @@ class Limits:
     rooms_per_minute: int = 120
     rooms_per_account: int = 50
     rooms_per_server: int = 10_000
+    subscriptions_per_connection: int = 100
+    messages_per_minute: int = 60
+    chat_channels: int = 10
+    chat_history: int = 1_000
     pixels_per_second: int = 100_000
     worms_per_player: int = 16
     worms_per_canvas: int = 1_000

@@ -1,8 +1,11 @@
 """The one way to say no, over any transport."""
 
+import logging
 from enum import StrEnum
 
 from playhall.phrases import Phrase
+
+log = logging.getLogger(__name__)
 
 
 class Code(StrEnum):
@@ -48,6 +51,9 @@ class Refusal(Exception):
         return _HTTP_STATUS.get(self.code, 400)
 
 
-def internal_error() -> Refusal:
-    """What a client is told of an exception: nothing of its contents."""
+def as_refusal(error: Exception, where: str) -> Refusal:
+    """What a client is told of an exception. One that is a fault is logged, and says nothing."""
+    if isinstance(error, Refusal):
+        return error
+    log.error("%s failed", where, exc_info=error)
     return Refusal(Code.INTERNAL, "Something went wrong on the server. Try again.")

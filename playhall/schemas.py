@@ -61,6 +61,24 @@ class Text(fields.String):
         return text
 
 
+class Verbatim(fields.String):
+    """A program's text, kept exactly as sent."""
+
+    default_error_messages = _REQUIRED
+
+    def __init__(self, longest: int, **options: Any) -> None:
+        """Accept up to ``longest`` characters, or none."""
+        super().__init__(metadata={"maxLength": longest}, **options)
+        self._longest = longest
+
+    def _deserialize(self, value: object, *_: object, **__: object) -> str:
+        if not isinstance(value, str):
+            raise ValidationError(Phrase("This must be text."))
+        if len(value) > self._longest:
+            raise ValidationError(Phrase("Use at most {most} characters.", most=self._longest))
+        return value
+
+
 class WholeNumber(fields.Integer):
     """An integer within bounds. With ``as_text`` it may be a string, as a form sends it."""
 

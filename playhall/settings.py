@@ -12,7 +12,7 @@ import click
 
 from playhall.limits import Limits
 
-BUILT_IN_GAMES = ("pixelsmash",)
+BUILT_IN_GAMES = ("pixelsmash", "chat")
 _LIMIT_PREFIX = "PLAYHALL_LIMIT_"
 _SHORTEST_SECRET = 16
 

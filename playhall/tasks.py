@@ -19,6 +19,9 @@ class Tasks(Protocol):
     def now(self) -> float:
         """Seconds on a clock that never goes back."""
 
+    def time(self) -> float:
+        """Seconds since 1970, for what is stored or shown."""
+
     def after(self, delay: float, job: Callable[[], None]) -> None:
         """Run ``job`` once, in a task of its own."""
 
@@ -39,6 +42,10 @@ class ThreadTasks:
     def now(self) -> float:
         """See ``Tasks``."""
         return time.monotonic()
+
+    def time(self) -> float:
+        """See ``Tasks``."""
+        return time.time()
 
     def after(self, delay: float, job: Callable[[], None]) -> None:
         """See ``Tasks``."""

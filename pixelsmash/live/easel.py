@@ -66,6 +66,16 @@ class Easel:
                 self._broadcast.news.arrivals[viewer.sid] = viewer.entry
                 self._broadcast.book_frame()
 
+    def follow_creator(self, room: Room) -> None:
+        """Take on a room whose creator has changed, and make that account's viewers hosts."""
+        with self._broadcast.lock:
+            self.room = room
+            for viewer in self._broadcast.viewers.values():
+                if viewer.painter.account_id == room.creator_id:
+                    viewer.host = True
+                    self._broadcast.news.arrivals[viewer.sid] = viewer.entry
+                    self._broadcast.book_frame()
+
     def leave(self, viewer: Viewer) -> None:
         """Remove a viewer."""
         with self._broadcast.lock:

@@ -8,10 +8,14 @@ import threading
 from pixelsmash import saves
 from pixelsmash.live.easel import Easel, no_such_canvas
 from pixelsmash.rules.canvas import Canvas, Options
+from pixelsmash.schemas.events import is_servers_name
+from pixelsmash.views import state
+from playhall.accounts.nicknames import nickname
 from playhall.accounts.register import Account
 from playhall.hall import Hall
 from playhall.refusals import Code, Refusal
 from playhall.rooms.directory import Room
+from playhall.rooms.talk import Line
 from playhall.tokens import fingerprint
 
 GAME = "pixelsmash"
@@ -85,6 +89,20 @@ class Gallery:
             viewer.connection.emit("game-deleted", {"id": room.id})
             viewer.connection.close()
         self._hall.checkpoints.delete(room.id)
+
+    def follow_creator(self, room: Room) -> None:
+        """Tell an open canvas that its room has a new creator."""
+        with self._opening:
+            easel = self._easels.get(room.id)
+        if easel:
+            easel.follow_creator(room)
+
+    def echo(self, room: Room, line: Line, message_id: int) -> None:
+        """Repeat on an open canvas what was posted to its room's topic."""
+        if easel := self._easels.get(room.id):
+            name = line.name if not is_servers_name(line.name) else nickname()
+            stored = state.stored(message_id, line.account_id, line.metadata)
+            easel.say(state.chat(name, line.text, sid=None) | stored, to=None)
 
     def close(self) -> None:
         """Stop every canvas, and save it."""

@@ -17,6 +17,7 @@ class Viewer:
     connection: Connection
     delta: bool
     host: bool
+    watching: bool = False
     seq: int = -1
     behind: bool = False
     snapshot_bytes: int = 0
@@ -35,7 +36,7 @@ class Viewer:
     @property
     def entry(self) -> state.Json:
         """Its entry in ``players``."""
-        return state.player(self.painter, host=self.host)
+        return state.player(self.painter, host=self.host, watching=self.watching)
 
     @property
     def is_slow(self) -> bool:

@@ -7,14 +7,17 @@ import orjson
 from marshmallow import ValidationError, fields, validates
 
 from pixelsmash.rules.pixels import Step, Write
+from playhall.broker.letters import EVENT_LENGTH
 from playhall.phrases import Phrase
 from playhall.refusals import Code, Refusal
+from playhall.rooms.talk import METADATA_LENGTH
 from playhall.schemas import (
     LARGEST_NUMBER,
     MESSAGE_LENGTH,
     ROOM_NAME_LENGTH,
     Schema,
     Text,
+    Verbatim,
     read_number,
 )
 from playhall.sockets.namespace import AuthSchema
@@ -37,6 +40,8 @@ class ChatSchema(Schema):
     to = fields.String(load_default=None)
     sender = Text(ROOM_NAME_LENGTH, data_key="from", load_default=None)
     message = Text(MESSAGE_LENGTH, lines=True, required=True)
+    metadata = Verbatim(METADATA_LENGTH, load_default=None)
+    event = Verbatim(EVENT_LENGTH, load_default=None)
 
     @validates("sender")
     def _keep_the_servers_name(self, sender: str | None, **_: object) -> None:

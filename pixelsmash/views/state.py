@@ -24,10 +24,20 @@ def describe(options: Options) -> Json:
     }
 
 
-def player(painter: Painter, *, host: bool) -> Json:
-    """An entry of ``players``."""
-    entry: Json = {"id": painter.account_id, "name": painter.name}
-    return entry | {"host": True} if host else entry
+def player(painter: Painter, **roles: bool) -> Json:
+    """An entry of ``players``, with the roles that the player has."""
+    held = {role: True for role, has in roles.items() if has}
+    return {"id": painter.account_id, "name": painter.name, **held}
+
+
+def chat(name: str, text: str, sid: str | None, *, host: bool = False) -> Json:
+    """A ``chat`` event."""
+    return {"from": name, "message": text, "sid": sid, "host": host}
+
+
+def stored(message_id: int, account_id: int | None, metadata: str | None) -> Json:
+    """What a ``chat`` event also has when it is a message of the room."""
+    return {"id": message_id, "accountId": account_id, "metadata": metadata}
 
 
 def pixels(painter: Painter, writes: Iterable[Write]) -> list[Json]:

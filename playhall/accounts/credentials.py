@@ -13,9 +13,16 @@ _COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
 def identify(accounts: Accounts, request: Request, explicit: str | None = None) -> Account | None:
     """The caller's account. A wrong explicit credential is refused; a stale cookie is nobody."""
     credential = explicit or bearer(request)
-    if not credential:
-        return cookie_account(accounts, request)
-    account = accounts.find(credential)
+    return (
+        require_account(accounts, credential) if credential else cookie_account(accounts, request)
+    )
+
+
+def require_account(accounts: Accounts, uuid: str | None, own: Account | None = None) -> Account:
+    """The account of a message's ``uuid``, or without one, its connection's ``own``."""
+    account = accounts.find(uuid) if uuid else own
+    if account is None and not uuid:
+        raise Refusal(Code.UNAUTHORIZED, "This needs an account. Log in, or send its uuid.")
     if account is None:
         raise Refusal(
             Code.UNAUTHORIZED, "That account is not known here. Make one with POST /api/accounts."

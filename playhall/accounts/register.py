@@ -1,16 +1,20 @@
 """The register of accounts."""
 
+import re
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from sqlalchemy import Double, String, select, update
 from sqlalchemy.orm import Mapped, mapped_column
 
 from playhall.accounts.nicknames import nickname
+from playhall.refusals import Code, Refusal
 from playhall.storage.database import Database, Model
 from playhall.tokens import fingerprint
+
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 class AccountRow(Model):
@@ -54,6 +58,27 @@ class Accounts:
         with self._database.reading() as session:
             row = session.scalar(query)
             return Account(row.id, row.name) if row else None
+
+    def get(self, account_id: int) -> Account:
+        """The account with this public id, or a refusal."""
+        if found := self.by_id([account_id]):
+            return found[account_id]
+        raise Refusal(Code.NOT_FOUND, "There is no account {id}. Check the id.", id=account_id)
+
+    def by_id(self, account_ids: Collection[int]) -> dict[int, Account]:
+        """Those of the accounts that exist."""
+        query = select(AccountRow).where(AccountRow.id.in_(account_ids))
+        with self._database.reading() as session:
+            return {row.id: Account(row.id, row.name) for row in session.scalars(query)}
+
+    def has_credential_in(self, text: str) -> bool:
+        """Whether ``text`` would give an account away."""
+        suspects = {fingerprint(found) for found in _UUID.findall(text.lower())}
+        if not suspects:
+            return False
+        query = select(AccountRow.id).where(AccountRow.fingerprint.in_(suspects)).limit(1)
+        with self._database.reading() as session:
+            return session.scalar(query) is not None
 
     def rename(self, account: Account, name: str) -> Account:
         """Store the new name, then tell those who show it."""

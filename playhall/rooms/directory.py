@@ -1,31 +1,18 @@
 """The directory of every game's rooms."""
 
-import time
-from dataclasses import dataclass
-from typing import Any
+import unicodedata
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
-from sqlalchemy import JSON, Double, ForeignKey, String, delete, func, select
-from sqlalchemy.orm import Mapped, Session, mapped_column
+from sqlalchemy import Select, delete, func, select, update
+from sqlalchemy.orm import Session
 
 from playhall.limits import Limits
 from playhall.refusals import Code, Refusal
-from playhall.storage.database import Database, Model
+from playhall.rooms.tables import MemberRow, RoomRow
+from playhall.storage.database import Database
 from playhall.tokens import is_id, new_id
-
-
-class RoomRow(Model):
-    """``number`` gives the order of creation; ``id`` is what links hold."""
-
-    __tablename__ = "rooms"
-
-    number: Mapped[int] = mapped_column(primary_key=True)
-    id: Mapped[str] = mapped_column(String(32), unique=True)
-    game: Mapped[str] = mapped_column(String(64), index=True)
-    name: Mapped[str] = mapped_column(String(64))
-    private: Mapped[bool]
-    creator_id: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"), index=True)
-    options: Mapped[dict[str, Any]] = mapped_column(JSON)
-    created_at: Mapped[float] = mapped_column(Double, default=time.time)
 
 
 @dataclass(frozen=True)
@@ -39,6 +26,21 @@ class Room:
     creator_id: int | None
     options: dict[str, Any]
 
+    @classmethod
+    def of(cls, row: RoomRow) -> Self:
+        """A copy that outlives its session."""
+        return cls(row.id, row.game, row.name, row.private, row.creator_id, row.options)
+
+
+def name_key(name: str) -> str:
+    """The same for names that differ only in case, outer spaces or how an accent is written."""
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", name.strip()).casefold())
+
+
+def no_such_room() -> Refusal:
+    """The same answer for a room that never was and for one that is gone."""
+    return Refusal(Code.NOT_FOUND, "There is no such room. Check the link, or make a new one.")
+
 
 class Rooms:
     """Makes, finds and deletes rooms."""
@@ -47,6 +49,8 @@ class Rooms:
         """Keep rooms in ``database``."""
         self._database = database
         self._limits = limits
+        self.on_new_creator: list[Callable[[Room], None]] = []
+        self.on_delete: list[Callable[[Room], None]] = []
 
     def create(
         self,
@@ -61,27 +65,57 @@ class Rooms:
         room = Room(new_id(), game, name, private, creator_id, options)
         with self._database.writing() as session:
             self._require_space(session, creator_id)
-            session.add(RoomRow(**vars(room)))
+            session.add(RoomRow(**vars(room), name_key=name_key(name)))
+            session.flush()
+            if creator_id is not None:
+                session.add(MemberRow(room_id=room.id, account_id=creator_id))
         return room
 
-    def find(self, game: str, room_id: str) -> Room | None:
-        """The room of ``game`` with this id, private or not."""
+    def get(self, room_id: str) -> Room | None:
+        """The room with this id, private or not."""
         if not is_id(room_id):
             return None
         with self._database.reading() as session:
-            row = session.scalar(select(RoomRow).filter_by(game=game, id=room_id))
-            return _room(row) if row else None
+            row = session.scalar(select(RoomRow).filter_by(id=room_id))
+            return Room.of(row) if row else None
+
+    def find(self, game: str, room_id: str) -> Room | None:
+        """As ``get``, among the rooms of one game."""
+        room = self.get(room_id)
+        return room if room and room.game == game else None
 
     def public(self, game: str, limit: int | None = None) -> list[Room]:
         """The rooms that anyone may join, oldest first."""
-        query = select(RoomRow).filter_by(game=game, private=False).order_by(RoomRow.number)
+        return self._all(_open_rooms([game]).order_by(RoomRow.number).limit(limit))
+
+    def newest(self, games: Collection[str], name: str | None, skip: int, most: int) -> list[Room]:
+        """A page of the rooms that anyone may join, newest first."""
+        query = _open_rooms(games, name).order_by(RoomRow.number.desc())
+        return self._all(query.offset(skip).limit(most))
+
+    def count(self, games: Collection[str], name: str | None = None) -> int:
+        """How many rooms anyone may join."""
+        query = _open_rooms(games, name).with_only_columns(func.count(RoomRow.number))
         with self._database.reading() as session:
-            return [_room(row) for row in session.scalars(query.limit(limit))]
+            return session.execute(query).scalar_one()
+
+    def hand_over(self, room: Room, account_id: int) -> None:
+        """Give a room another creator."""
+        with self._database.writing() as session:
+            session.execute(update(RoomRow).filter_by(id=room.id).values(creator_id=account_id))
+        for listener in self.on_new_creator:
+            listener(replace(room, creator_id=account_id))
 
     def delete(self, room: Room) -> None:
-        """Remove a room."""
+        """Remove a room, and every row that hangs on it."""
         with self._database.writing() as session:
             session.execute(delete(RoomRow).filter_by(id=room.id))
+        for listener in self.on_delete:
+            listener(room)
+
+    def _all(self, query: Select[RoomRow]) -> list[Room]:
+        with self._database.reading() as session:
+            return [Room.of(row) for row in session.scalars(query)]
 
     def _require_space(self, session: Session, creator_id: int | None) -> None:
         count = select(func.count()).select_from(RoomRow)
@@ -93,5 +127,6 @@ class Rooms:
             raise Refusal(Code.LIMIT_REACHED, "You have {most} rooms. Delete one first.", most=most)
 
 
-def _room(row: RoomRow) -> Room:
-    return Room(row.id, row.game, row.name, row.private, row.creator_id, row.options)
+def _open_rooms(games: Collection[str], name: str | None = None) -> Select[RoomRow]:
+    query = select(RoomRow).where(RoomRow.game.in_(games)).filter_by(private=False)
+    return query.filter_by(name_key=name_key(name)) if name else query

@@ -4,12 +4,14 @@ import ipaddress
 
 import ifaddr
 
-_EVERY_INTERFACE = {"0.0.0.0", "::", ""}  # noqa: S104
+# The key in an app's config for the host that its server was given.
+LISTENING_ON = "PLAYHALL_LISTENING_ON"
+EVERY_INTERFACE = {"0.0.0.0", "::", ""}  # noqa: S104
 
 
 def addresses(host: str, port: int) -> list[tuple[str, str]]:
     """Labelled URLs of a server that listens on ``host``."""
-    if host not in _EVERY_INTERFACE:
+    if host not in EVERY_INTERFACE:
         return [("Playhall is open at", _url(host, port))]
     lan = [("On your network (LAN):", _url(address, port)) for address in lan_addresses()]
     return [("Playhall is open at", _url("127.0.0.1", port)), *lan]

@@ -13,7 +13,7 @@ import eventlet.tpool
 import eventlet.wsgi
 
 from playhall.factory import create_app
-from playhall.serving.addresses import addresses
+from playhall.serving.addresses import LISTENING_ON, addresses
 from playhall.settings import StartupError, read_settings
 from playhall.tasks import ThreadTasks
 
@@ -40,6 +40,7 @@ def serve(host: str, port: int) -> None:
     settings = read_settings(os.environ)
     listener = _listen(host, port)
     app = create_app(settings, GreenTasks(), async_mode="eventlet")
+    app.config[LISTENING_ON] = host
     _allow_open_files(settings.limits.connections)
     eventlet.tpool.QUIET = True  # whoever offloaded a job gets its exception, and logs it
 

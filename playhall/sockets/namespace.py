@@ -1,6 +1,5 @@
 """A Socket.IO namespace that answers every event, in order, with success or a refusal."""
 
-import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any, Generic, TypeVar
@@ -14,7 +13,8 @@ from playhall.accounts.credentials import identify
 from playhall.accounts.register import Account
 from playhall.hall import Hall
 from playhall.languages import known_language
-from playhall.refusals import Code, Refusal, internal_error
+from playhall.refusals import Code, Refusal, as_refusal
+from playhall.rooms.usher import Visit
 from playhall.schemas import Schema, load
 from playhall.sockets.connection import Connection
 from playhall.sockets.engine import CONNECTED
@@ -22,8 +22,6 @@ from playhall.sockets.packets import INCOMING, Incoming
 
 Seat = TypeVar("Seat")
 Answer = Mapping[str, object] | None
-
-log = logging.getLogger(__name__)
 
 
 class AuthSchema(Schema):
@@ -64,6 +62,16 @@ class Namespace(flask_socketio.Namespace, ABC, Generic[Seat]):  # type: ignore[m
 
     def renamed(self, seat: Seat) -> None:
         """Show the new name of this seat's account."""
+
+    def visit(self, connection: Connection, room_id: str) -> Visit:
+        """What the usher needs to know of a connection to a room."""
+
+        def dismiss(reason: Refusal) -> None:
+            connection.emit("removed", self._explain(reason, connection.language))
+            connection.close()
+
+        watching = connection.query.get("watch") in {"1", "true"}
+        return Visit(room_id, connection.sid, connection.account, watching, dismiss)
 
     def trigger_event(self, event: str, sid: str, *arguments: Any) -> Answer:
         """Called by the library for everything that happens on this namespace."""
@@ -127,10 +135,8 @@ class Namespace(flask_socketio.Namespace, ABC, Generic[Seat]):  # type: ignore[m
         return self.events[incoming.name]
 
     def _explain(self, error: Exception, language: str) -> dict[str, object]:
-        if not isinstance(error, Refusal):
-            log.error("A handler on %s failed", self.namespace, exc_info=error)
-            error = internal_error()
-        reason = self.hall.catalogs.explain(error, language)
+        refusal = as_refusal(error, f"A handler on {self.namespace}")
+        reason = self.hall.catalogs.explain(refusal, language)
         return {"code": reason["code"], "message": reason["message"]}
 
     def _rename(self, account: Account) -> None:

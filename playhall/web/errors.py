@@ -1,16 +1,12 @@
 """Turns whatever a route raises into a refusal: JSON for programs, a page for people."""
 
-import logging
-
 from flask import Flask, Response, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound, RequestEntityTooLarge
 
 from playhall.hall import current_hall
 from playhall.languages import known_language
-from playhall.refusals import Code, Refusal, internal_error
+from playhall.refusals import Code, Refusal, as_refusal
 from playhall.web.pages import page_language
-
-log = logging.getLogger(__name__)
 
 
 def register(app: Flask) -> None:
@@ -37,8 +33,6 @@ def _answer(error: Exception) -> Response:
 
 def _as_refusal(error: Exception) -> Refusal:
     match error:
-        case Refusal():
-            return error
         case NotFound():
             return Refusal(Code.NOT_FOUND, "There is nothing at this address. Check the link.")
         case MethodNotAllowed():
@@ -49,5 +43,4 @@ def _as_refusal(error: Exception) -> Refusal:
             return Refusal(Code.TOO_LARGE, "Send at most {most} bytes at once.", most=most)
         case HTTPException():
             return Refusal(Code.INVALID, "{problem}", problem=error.description)
-    log.error("A request to %s failed", request.endpoint, exc_info=error)
-    return internal_error()
+    return as_refusal(error, f"A request to {request.endpoint}")

@@ -1,12 +1,15 @@
 """What every template can use, and the pages that belong to no game."""
 
-from flask import Flask, Response, redirect, render_template, request, url_for
+from urllib.parse import urlencode
+
+from flask import Flask, Response, redirect, render_template, request
 from werkzeug.wrappers import Response as BareResponse
 
 from playhall.accounts.credentials import COOKIE
 from playhall.hall import current_hall
 from playhall.languages import ENGLISH, LANGUAGES
 from playhall.phrases import Phrase
+from playhall.rooms import listing
 
 _LANGUAGE_COOKIE = "playhall_language"
 _YEAR = 365 * 24 * 3600
@@ -17,7 +20,9 @@ def register(app: Flask) -> None:
     app.jinja_env.globals.update(_=_translate, languages=LANGUAGES)
     app.context_processor(_context)
     app.after_request(_remember_language)
-    app.add_url_rule("/", "home", _home)
+    app.add_url_rule("/", "home", lambda: render_template("playhall/home.html"))
+    app.add_url_rule("/move", "move", lambda: render_template("playhall/move.html"))
+    app.add_url_rule("/r/<room_id>", "invitation", _follow_invitation)
     app.add_url_rule("/api/docs", "api_viewer", lambda: render_template("playhall/api.html"))
 
 
@@ -43,7 +48,8 @@ def _context() -> dict[str, object]:
     return {
         "language": page_language(),
         "page_catalog": hall.catalogs.for_pages(page_language()),
-        "games": hall.games,
+        "games": list(hall.games.values()),
+        "has_chat": hall.talk.keeper is not None,
         "has_account": bool(credential and hall.accounts.find(credential)),
     }
 
@@ -55,5 +61,8 @@ def _remember_language(response: Response) -> Response:
     return response
 
 
-def _home() -> BareResponse:
-    return redirect(url_for(current_hall().games[0].endpoint))
+def _follow_invitation(room_id: str) -> BareResponse:
+    hall = current_hall()
+    path = listing.signpost(hall, listing.require_room(hall, room_id))["path"]
+    query = f"?{urlencode(request.args)}" if request.args else ""
+    return redirect(f"{request.root_path}{path}{query}")

@@ -14,13 +14,17 @@ from playhall.settings import Settings
 class ManualTasks:
     """Runs nothing until `advance` is called, and lets a job's exception fail the test."""
 
-    def __init__(self):
+    def __init__(self, started_at=1_800_000_000.0):
         self._now = 1000.0
+        self._epoch = started_at - self._now
         self._jobs = []
         self._order = itertools.count()
 
     def now(self):
         return self._now
+
+    def time(self):
+        return self._epoch + self._now
 
     def after(self, delay, job):
         heapq.heappush(self._jobs, (self._now + max(delay, 0), next(self._order), job))
@@ -87,10 +91,10 @@ class MemoryClient:
 class MemoryHall:
     def __init__(self, settings):
         self._settings = settings
-        self._start()
+        self._start(ManualTasks())
 
-    def _start(self):
-        self.tasks = ManualTasks()
+    def _start(self, tasks):
+        self.tasks = tasks
         self.app = create_app(self._settings, self.tasks)
         self.hall = self.app.extensions["playhall"]
         self.http = self.app.test_client(use_cookies=False)
@@ -101,13 +105,13 @@ class MemoryHall:
     def account(self, name=None):
         return self.http.post("/api/accounts", json={"name": name}).json
 
-    def restart(self):
+    def restart(self, down_for=0):
         self.hall.close()
-        self._start()
+        self._start(ManualTasks(self.tasks.time() + down_for))
 
-    def crash(self):
+    def crash(self, down_for=0):
         self.hall.on_close.clear()
-        self.restart()
+        self.restart(down_for)
 
 
 def open_memory_hall(folder, limits=None, **settings):

@@ -13,7 +13,7 @@ def test_a_message_reaches_its_canvas_stamped_by_the_server(connect, any_server,
         assert sender.call("chat", message) == {"ok": True}
         line = bob.take("chat")
         assert host.take("chat") == line
-        return line
+        return {name: line[name] for name in ("from", "message", "sid", "host")}
 
     plain = {"from": "Bob 🐺", "message": "A&B<3 李雷", "sid": bob.sid, "host": False}
     for extra in ({}, {"to": None}, {"to": ""}, {"sid": "forged", "host": True}):

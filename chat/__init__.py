@@ -1,0 +1,1 @@
+"""Chat: channels, history, moderation, and the front doors of the broker."""

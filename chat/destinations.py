@@ -1,0 +1,101 @@
+"""The destinations of logins, channels and rooms: who may listen, and what a send does."""
+
+from http import HTTPStatus
+
+from chat.post_office import MODERATION, PostOffice, room_topic
+from playhall.accounts.credentials import require_account
+from playhall.accounts.register import Account
+from playhall.broker.letters import EmptySchema, Letter, Reply
+from playhall.hall import Hall
+from playhall.refusals import Code, Refusal
+from playhall.rooms import listing
+from playhall.rooms.directory import Room
+from playhall.rooms.talk import METADATA_LENGTH, Line
+from playhall.schemas import MESSAGE_LENGTH, Text, Verbatim
+
+_ANSWERS = "/user/queue/chat/"
+_CHANNEL = r"(0|[1-9]\d{0,8})"
+
+
+class MessageSchema(EmptySchema):
+    """A body with something to say."""
+
+    content = Text(MESSAGE_LENGTH, lines=True, required=True)
+
+
+class MetaMessageSchema(MessageSchema):
+    """A message with something for programs to read."""
+
+    metadata = Verbatim(METADATA_LENGTH, load_default=None)
+
+
+class Destinations:
+    """Each handler checks, calls the post office, and replies."""
+
+    def __init__(self, hall: Hall, office: PostOffice) -> None:
+        """Add the topics and the routes to the hall's broker."""
+        self._hall = hall
+        self._office = office
+        topic, route = hall.broker.topic, hall.broker.route
+        topic(rf"/topic/chat/{_CHANNEL}(?:/deleted)?", lambda p, n: self._channel(p.account, n))
+        topic(r"/topic/room/([^/]+)(?:/deleted)?", lambda p, room: self._room(p.account, room))
+        topic(MODERATION, lambda peer: office.standings.require_moderator(peer.account))
+
+        empty, message = EmptySchema(), MetaMessageSchema()
+        route("/app/account/login", "/user/queue/account/login", empty, self._log_in)
+        route(f"/app/chat/init/{_CHANNEL}", _ANSWERS, empty, self._read_channel)
+        route(f"/app/chat/post/{_CHANNEL}", _ANSWERS, message, self._post_to_channel)
+        route("/app/room/init/([^/]+)", _ANSWERS, empty, self._read_room)
+        route("/app/room/post/([^/]+)", _ANSWERS, message, self._post_to_room)
+
+    def _channel(self, account: Account | None, number: str) -> str:
+        """The topic of a channel that ``account`` may read."""
+        most = self._hall.settings.limits.chat_channels
+        if not 1 <= int(number) <= most:
+            raise Refusal(Code.NOT_FOUND, "The channels are 1 to {most}.", most=most)
+        self._office.standings.require_welcome(account)
+        return f"/topic/chat/{number}"
+
+    def _room(self, account: Account | None, room_id: str) -> Room:
+        """A room that ``account`` may read. A stranger cannot tell whether it exists."""
+        self._hall.usher.require_member(room_id, account)
+        self._office.standings.require_welcome(account)
+        return listing.require_room(self._hall, room_id)
+
+    def _log_in(self, letter: Letter) -> Reply:
+        hall, account, uuid = self._hall, letter.sender, letter.body["uuid"]
+        status = HTTPStatus.OK
+        if account is None or uuid == "":
+            most = hall.settings.limits.accounts_per_minute
+            hall.rates.spend(("accounts", letter.peer.address), most)
+            (account, uuid), status = hall.accounts.create(), HTTPStatus.CREATED
+        hall.broker.tie(letter.peer, account)
+        return Reply({"uuid": uuid, "accountId": account.id, "name": account.name}, status)
+
+    def _read_channel(self, letter: Letter, number: str) -> Reply:
+        return self._latest(self._channel(letter.sender, number))
+
+    def _read_room(self, letter: Letter, room_id: str) -> Reply:
+        return self._latest(room_topic(self._room(letter.sender, room_id).id))
+
+    def _latest(self, topic: str) -> Reply:
+        messages = [message.shown for message in self._office.history.latest(topic)]
+        return Reply({"destination": topic, "messages": messages})
+
+    def _post_to_channel(self, letter: Letter, number: str) -> Reply:
+        topic = self._channel(letter.sender, number)
+        return Reply({"id": self._office.post(topic, self._checked_line(letter))}, quiet=True)
+
+    def _post_to_room(self, letter: Letter, room_id: str) -> Reply:
+        room = self._room(letter.sender, room_id)
+        line = self._checked_line(letter)
+        message_id = self._office.keep(room, line)
+        if echo := self._hall.talk.echoes.get(room.game):
+            echo(room, line, message_id)
+        return Reply({"id": message_id}, quiet=True)
+
+    def _checked_line(self, letter: Letter) -> Line:
+        sender, body = require_account(self._hall.accounts, None, letter.sender), letter.body
+        line = Line(sender, sender.name, body["content"], body["metadata"], body["event"])
+        self._hall.talk.check(line, sender.id)
+        return line

@@ -1,0 +1,19 @@
+"""Adds chat to a hall."""
+
+from chat import routes
+from chat.destinations import Destinations
+from chat.namespace import ChatNamespace
+from chat.post_office import PostOffice
+from chat.pulse import Pulse
+from playhall.hall import Hall
+
+
+def register(hall: Hall) -> None:
+    """Called for each package in ``PLAYHALL_GAMES``."""
+    office = hall.talk.keeper = hall.app.extensions[routes.EXTENSION] = PostOffice(hall)
+    hall.usher.guards.append(office.standings.require_welcome)
+    hall.rooms.on_delete.append(office.close_room)
+    hall.api.register_blueprint(routes.blueprint)
+    Destinations(hall, office)
+    Pulse(hall)
+    ChatNamespace(hall)

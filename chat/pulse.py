@@ -1,0 +1,52 @@
+"""The topics that tell how the hall is: its heartbeat, who is online, and which rooms are open."""
+
+from collections.abc import Callable
+
+from playhall.broker.peers import Peer
+from playhall.hall import Hall
+from playhall.rooms import listing
+
+HEARTBEAT = "/topic/heartbeat"
+BEAT_SECONDS = 1.0
+
+
+class Pulse:
+    """Looks once a second, so a thousand arrivals cost one message and not a thousand."""
+
+    def __init__(self, hall: Hall) -> None:
+        """Open the topics. The beat starts with the first subscription."""
+        self._hall = hall
+        self._readings: dict[str, Callable[[], object]] = {
+            HEARTBEAT: self._heartbeat,
+            "/topic/online": hall.presence.roll,
+            "/topic/rooms": lambda: listing.open_rooms(hall),
+        }
+        self._last: dict[str, object] = {}
+        self._next_beat = 0.0
+        self._wake = hall.tasks.loop(self._beat)
+        for topic in self._readings:
+            hall.broker.topic(topic, self._welcome)
+
+    def _welcome(self, _peer: Peer) -> None:
+        self._wake()
+
+    def _beat(self) -> float:
+        now = self._hall.tasks.now()
+        if now >= self._next_beat:
+            self._next_beat = now + BEAT_SECONDS
+            for topic in self._readings:
+                self._tell_if_new(topic)
+        return self._next_beat - self._hall.tasks.now()
+
+    def _tell_if_new(self, topic: str) -> None:
+        broker = self._hall.broker
+        reading = self._readings[topic]() if broker.is_heard(topic) else None
+        if reading != self._last.get(topic):
+            self._last[topic] = reading
+            if reading is not None:
+                broker.to_all(topic, reading)
+
+    def _heartbeat(self) -> dict[str, int]:
+        hall = self._hall
+        rooms, time = hall.rooms.count(list(hall.games)), round(hall.tasks.time() * 1000)
+        return {"online": hall.presence.count, "rooms": rooms, "time": time}

@@ -1,0 +1,148 @@
+"""``/api/chat`` and ``/api/moderation``."""
+
+from typing import cast
+
+from flask import current_app, request
+from marshmallow import fields
+
+from chat.post_office import PostOffice
+from chat.standings import BANNED, banned
+from playhall.accounts.credentials import identify
+from playhall.accounts.routes import AccountSchema, current_account
+from playhall.hall import current_hall
+from playhall.refusals import Code, Refusal
+from playhall.schemas import LARGEST_NUMBER, Schema, WholeNumber
+from playhall.web.api import Blueprint
+
+EXTENSION = "chat"
+_ID = f"int(max={LARGEST_NUMBER})"
+_YEAR_MINUTES = 365 * 24 * 60
+
+blueprint = Blueprint("chat", __name__, url_prefix="/api")
+
+
+class MuteSchema(Schema):
+    """For how long."""
+
+    minutes = WholeNumber(1, _YEAR_MINUTES, as_text=True, load_default=10)
+
+
+class _RestrictionSchema(Schema):
+    banned = fields.Boolean(required=True)
+    muted_until = fields.Integer(
+        required=True, allow_none=True, attribute="mutedUntil", data_key="mutedUntil"
+    )
+
+
+class ChatStandingSchema(_RestrictionSchema):
+    """The number of channels, and what the caller may do in them."""
+
+    channels = fields.Integer(required=True)
+    moderator = fields.Boolean(required=True)
+
+
+class RestrictedAccountSchema(AccountSchema, _RestrictionSchema):
+    """An account that is muted or banned."""
+
+
+class FlaggedMessageSchema(Schema):
+    """A message that a script may have sent."""
+
+    id = fields.Integer(required=True)
+    account_id = fields.Integer(
+        required=True, allow_none=True, attribute="accountId", data_key="accountId"
+    )
+    username = fields.String(required=True)
+    message = fields.String(required=True)
+    metadata = fields.String(required=True, allow_none=True)
+    timestamp = fields.Integer(required=True)
+    destination = fields.String(required=True)
+    event = fields.String(required=True)
+
+
+@blueprint.get("/chat")
+@blueprint.answer(200, ChatStandingSchema)
+def standing() -> dict[str, object]:
+    """Read the number of channels, and your standing."""
+    hall = current_hall()
+    own = _office().standings.of(identify(hall.accounts, request))
+    return own.shown() | {"channels": hall.settings.limits.chat_channels}
+
+
+@blueprint.get("/moderation/flagged")
+@blueprint.answer(200, FlaggedMessageSchema(many=True))
+def flagged() -> list[dict[str, object]]:
+    """List the latest flagged messages."""
+    return [message.for_moderators() for message in _as_moderator().history.flagged()]
+
+
+@blueprint.delete(f"/moderation/flagged/<{_ID}:message_id>")
+@blueprint.answer(204)
+def clear_flag(message_id: int) -> None:
+    """Clear a message's flag."""
+    _as_moderator().history.clear_flag(message_id)
+
+
+@blueprint.delete(f"/moderation/messages/<{_ID}:message_id>")
+@blueprint.answer(204)
+def delete_message(message_id: int) -> None:
+    """Delete a message."""
+    _as_moderator().delete(message_id)
+
+
+@blueprint.get("/moderation/accounts")
+@blueprint.answer(200, RestrictedAccountSchema(many=True))
+def restricted() -> list[dict[str, object]]:
+    """List the muted and the banned."""
+    standings = _as_moderator().standings.restricted()
+    accounts = current_hall().accounts.by_id(list(standings))
+    return [vars(accounts[key]) | standing.shown() for key, standing in standings.items()]
+
+
+@blueprint.put(f"/moderation/accounts/<{_ID}:account_id>/mute")
+@blueprint.body(MuteSchema)
+@blueprint.answer(204)
+def mute(body: dict[str, int], account_id: int) -> None:
+    """Mute an account."""
+    _restrict(account_id, muted_until=current_hall().tasks.time() + 60 * body["minutes"])
+
+
+@blueprint.delete(f"/moderation/accounts/<{_ID}:account_id>/mute")
+@blueprint.answer(204)
+def unmute(account_id: int) -> None:
+    """End a mute."""
+    _restrict(account_id, muted_until=0)
+
+
+@blueprint.put(f"/moderation/accounts/<{_ID}:account_id>/ban")
+@blueprint.answer(204)
+def ban(account_id: int) -> None:
+    """Ban an account, and put it out of every room and channel."""
+    _restrict(account_id, banned=True)
+    current_hall().broker.review(account_id)
+    current_hall().usher.expel(account_id, banned(BANNED))
+
+
+@blueprint.delete(f"/moderation/accounts/<{_ID}:account_id>/ban")
+@blueprint.answer(204)
+def unban(account_id: int) -> None:
+    """End a ban."""
+    _restrict(account_id, banned=False)
+
+
+def _office() -> PostOffice:
+    return cast("PostOffice", current_app.extensions[EXTENSION])
+
+
+def _as_moderator() -> PostOffice:
+    _office().standings.require_moderator(current_account())
+    return _office()
+
+
+def _restrict(account_id: int, **columns: bool | float) -> None:
+    standings, hall = _as_moderator().standings, current_hall()
+    account = hall.accounts.get(account_id)
+    if standings.of(account).moderator:
+        raise Refusal(Code.FORBIDDEN, "A moderator cannot be muted or banned.")
+    changed = standings.change(account, **columns)
+    hall.broker.to_account(account.id, {"type": "standing", **changed.shown()})

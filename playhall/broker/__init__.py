@@ -1,0 +1,1 @@
+"""Named destinations: who may listen to which, and what happens to what is sent."""

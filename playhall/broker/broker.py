@@ -1,0 +1,184 @@
+"""The broker. Doors call it for their peers, and server code calls it to send."""
+
+import re
+import threading
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from http import HTTPStatus
+
+import orjson
+
+from playhall.accounts.credentials import require_account
+from playhall.accounts.presence import Presence
+from playhall.accounts.register import Account, Accounts
+from playhall.broker.interceptor import LONGEST_DESTINATION, Interceptor, Rule, events_of, queue_of
+from playhall.broker.letters import EmptySchema, Letter, Reply, Route
+from playhall.broker.peers import Delivery, Peer
+from playhall.broker.subscriptions import Subscription, Subscriptions
+from playhall.languages import Catalogs
+from playhall.limits import Limits
+from playhall.refusals import Code, Refusal, as_refusal
+from playhall.schemas import load, read_json
+
+ERRORS = "/user/queue/errors"
+
+
+class Broker:
+    """Safe to call from any thread. A refusal that it raises has been sent to the peer too."""
+
+    def __init__(
+        self, accounts: Accounts, presence: Presence, catalogs: Catalogs, limits: Limits
+    ) -> None:
+        """Start with no public topic and no route."""
+        self._accounts = accounts
+        self._presence = presence
+        self._catalogs = catalogs
+        self._limits = limits
+        self._interceptor = Interceptor(accounts)
+        self._subscriptions = Subscriptions(limits.subscriptions_per_connection)
+        self._routes: list[Route] = []
+        # Held from a decision to its effect, so that a kick cannot slip between the two.
+        self._deciding = threading.Lock()
+        accounts.on_rename.append(self._rename)
+
+    # Setting up
+
+    def topic(self, pattern: str, rule: Rule = lambda *_: None) -> None:
+        """Open the topics that match ``pattern``, to the peers whom ``rule`` does not refuse."""
+        self._interceptor.add(pattern, rule)
+
+    def route(
+        self, pattern: str, queue: str, schema: EmptySchema, handle: Callable[..., Reply]
+    ) -> None:
+        """Take what is sent to the destinations that match ``pattern``. See ``Route``."""
+        self._routes.append(Route(re.compile(pattern, re.ASCII), queue, schema, handle))
+
+    # For server code
+
+    def answer(
+        self, peer: Peer, queue: str, content: object, status: HTTPStatus = HTTPStatus.OK
+    ) -> None:
+        """Send to one connection, wrapped with a status."""
+        self._publish(queue_of(peer, queue), Reply(content, status).wrapped())
+
+    def to_account(self, account_id: int, body: object) -> None:
+        """Send to every tab of an account."""
+        self._publish(events_of(account_id), body)
+
+    def to_all(self, topic: str, body: object) -> None:
+        """Send to everyone on a topic."""
+        self._publish(topic, body)
+
+    def is_heard(self, topic: str) -> bool:
+        """Whether anyone would get what was sent to a topic."""
+        return bool(self._subscriptions.to(topic))
+
+    def review(self, account_id: int) -> None:
+        """End those of an account's subscriptions that would now be denied."""
+        table = self._subscriptions
+        self._review(
+            lambda: [s for peer in table.peers_of(account_id) for s in table.held_by(peer)]
+        )
+
+    def review_topic(self, topic: str) -> None:
+        """End those subscriptions to a topic that would now be denied."""
+        self._review(lambda: self._subscriptions.to(topic))
+
+    def tie(self, peer: Peer, account: Account) -> None:
+        """Make a connection that account's from now on."""
+        peer.account = account
+        self._presence.arrive(peer, account)
+        if not self._subscriptions.has_peer(peer):  # it went while its login was being read
+            self._presence.depart(peer)
+        self.review(account.id)
+
+    # For doors
+
+    def attach(self, peer: Peer) -> None:
+        """Take on a new connection."""
+        self._subscriptions.add_peer(peer)
+        self._presence.arrive(peer, peer.account)
+
+    def detach(self, peer: Peer) -> None:
+        """Let go of a connection. It may be called again, and from inside ``deliver``."""
+        self._subscriptions.remove_peer(peer)
+        self._presence.depart(peer)
+
+    def subscribe(self, peer: Peer, destination: str, subscription_id: str) -> None:
+        """Subscribe, if the interceptor allows it."""
+        with self._reporting(peer, ERRORS, destination), self._deciding:
+            source = self._interceptor.allow(peer, destination)
+            self._subscriptions.add(Subscription(peer, subscription_id, destination, source))
+
+    def unsubscribe(self, peer: Peer, subscription_id: str) -> None:
+        """End a subscription, if there is one."""
+        with self._deciding:
+            self._subscriptions.remove(peer, subscription_id)
+
+    def send(self, peer: Peer, destination: str, body: object) -> Reply:
+        """Hand a body, or its JSON, to the destination's route."""
+        with self._reporting(peer, ERRORS, destination):
+            route, groups = self._find_route(destination)
+        with self._reporting(peer, route.queue, destination):
+            reply = route.handle(self._open(peer, route.schema, body), *groups)
+        if not reply.quiet:
+            self.answer(peer, route.queue, reply.content, reply.status)
+        return reply
+
+    def complain(self, peer: Peer, refusal: Refusal, destination: str, queue: str = ERRORS) -> None:
+        """Tell a connection why something that it asked of ``destination`` was refused."""
+        content = self._catalogs.explain(refusal, peer.language)
+        content["destination"] = destination[:LONGEST_DESTINATION].encode(errors="replace").decode()
+        self.answer(peer, queue, content, HTTPStatus(refusal.http_status))
+
+    def _publish(self, source: Hashable, body: object) -> None:
+        if subscriptions := self._subscriptions.to(source):
+            encoded = orjson.dumps(body)
+            deliveries = {
+                to: Delivery(to, encoded) for to in {s.destination for s in subscriptions}
+            }
+            for subscription in subscriptions:
+                subscription.peer.deliver(subscription.id, deliveries[subscription.destination])
+
+    def _find_route(self, destination: str) -> tuple[Route, tuple[str, ...]]:
+        if not destination.startswith("/app/"):
+            raise Refusal(Code.FORBIDDEN, "Only the server sends there. Send to /app/... instead.")
+        for route in self._routes:
+            if found := route.pattern.fullmatch(destination.rstrip("/")):
+                return route, found.groups()
+        raise Refusal(Code.NOT_FOUND, "There is no such destination. Check its name.")
+
+    def _open(self, peer: Peer, schema: EmptySchema, body: object) -> Letter:
+        if isinstance(body, str | bytes):
+            body = read_json(body, self._limits.json_depth) if body else None
+        fields = load(schema, {} if body is None else body)
+        sender = require_account(self._accounts, fields["uuid"]) if fields["uuid"] else peer.account
+        return Letter(peer, sender, fields)
+
+    def _review(self, subscriptions: Callable[[], Iterable[Subscription]]) -> None:
+        ended = []
+        with self._deciding:
+            for held in subscriptions():
+                try:
+                    source = self._interceptor.allow(held.peer, held.destination)
+                    self._subscriptions.add(replace(held, source=source))
+                except Exception as error:  # noqa: BLE001
+                    self._subscriptions.remove(held.peer, held.id)
+                    ended.append((held, as_refusal(error, "A subscription's rule")))
+        for held, refusal in ended:
+            self.complain(held.peer, refusal, held.destination)
+
+    @contextmanager
+    def _reporting(self, peer: Peer, queue: str, destination: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # noqa: BLE001
+            # The destination stays out of the log: it may hold a uuid.
+            refusal = as_refusal(error, "A destination")
+            self.complain(peer, refusal, destination, queue)
+            raise refusal from None
+
+    def _rename(self, account: Account) -> None:
+        for peer in self._subscriptions.peers_of(account.id):
+            peer.account = account

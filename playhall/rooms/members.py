@@ -1,0 +1,91 @@
+"""Which accounts are in which rooms. A closed tab changes nothing here."""
+
+import math
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from playhall.refusals import Refusal
+from playhall.rooms.directory import Room, no_such_room
+from playhall.rooms.tables import BarRow, MemberRow, RoomRow
+from playhall.storage.database import Database
+
+KICKED = "KICKED"
+BAR_SECONDS = 15 * 60
+_MOST_LISTED = 100
+
+
+class Member(NamedTuple):
+    """An account in a room."""
+
+    account_id: int
+    watching: bool
+
+
+def require_room_row(session: Session, room_id: str) -> None:
+    """Refuse, inside a transaction, to add to a room that has just been deleted."""
+    if session.scalar(select(RoomRow.number).filter_by(id=room_id)) is None:
+        raise no_such_room()
+
+
+class Members:
+    """The stored side of being in a room."""
+
+    def __init__(self, database: Database, time: Callable[[], float]) -> None:
+        """``time`` gives seconds since 1970."""
+        self._database = database
+        self._time = time
+
+    def enrol(self, room_id: str, account_id: int, *, watching: bool) -> None:
+        """Make an account a member, unless it is barred. One that has played stays a player."""
+        key = (room_id, account_id)
+        with self._database.reading() as session:
+            known = session.get(MemberRow, key)
+            if known and (watching or not known.watching):
+                return
+        with self._database.writing() as session:
+            require_room_row(session, room_id)
+            if (bar := session.get(BarRow, key)) and bar.until > self._time():
+                raise Refusal(
+                    KICKED,
+                    "You were put out of this room. You can come back in {minutes} min.",
+                    minutes=math.ceil((bar.until - self._time()) / 60),
+                )
+            session.merge(MemberRow(room_id=room_id, account_id=account_id, watching=watching))
+
+    def remove(self, room_id: str, account_id: int, *, bar: bool) -> None:
+        """End a membership. With ``bar``, the account cannot come straight back."""
+        now = self._time()
+        with self._database.writing() as session:
+            require_room_row(session, room_id)
+            session.execute(delete(MemberRow).filter_by(room_id=room_id, account_id=account_id))
+            if bar:
+                session.execute(delete(BarRow).where(BarRow.until <= now))
+                session.merge(
+                    BarRow(room_id=room_id, account_id=account_id, until=now + BAR_SECONDS)
+                )
+
+    def among(self, room_id: str, account_ids: Collection[int]) -> set[int]:
+        """Those of the accounts that are members."""
+        query = select(MemberRow.account_id).filter_by(room_id=room_id)
+        with self._database.reading() as session:
+            return set(session.scalars(query.where(MemberRow.account_id.in_(account_ids))))
+
+    def of(self, room_id: str) -> list[Member]:
+        """A room's members, in the order that they joined."""
+        query = select(MemberRow).filter_by(room_id=room_id).order_by(MemberRow.joined_at)
+        with self._database.reading() as session:
+            return [Member(row.account_id, row.watching) for row in session.scalars(query)]
+
+    def rooms_of(self, account_id: int, most: int | None = _MOST_LISTED) -> list[tuple[Room, bool]]:
+        """An account's rooms, and whether it is to move there: those first, then the latest."""
+        query = (
+            select(RoomRow, MemberRow.to_move)
+            .join(MemberRow)
+            .where(MemberRow.account_id == account_id)
+            .order_by(MemberRow.to_move.desc(), MemberRow.joined_at.desc())
+        )
+        with self._database.reading() as session:
+            return [(Room.of(row), to_move) for row, to_move in session.execute(query.limit(most))]

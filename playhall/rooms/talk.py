@@ -1,0 +1,68 @@
+"""Where a game's own chat event meets the hall's stored chat, which a server may run without."""
+
+from collections.abc import Callable, Hashable
+from typing import NamedTuple, Protocol
+
+from playhall.accounts.register import Account, Accounts
+from playhall.limits import Limits
+from playhall.rates import Rates
+from playhall.refusals import Code, Refusal
+from playhall.rooms.directory import Room
+
+METADATA_LENGTH = 2000
+
+
+class Line(NamedTuple):
+    """What somebody says. A guest has no ``account``; ``event`` is for moderators alone."""
+
+    account: Account | None
+    name: str
+    text: str
+    metadata: str | None = None
+    event: str | None = None
+
+    @property
+    def account_id(self) -> int | None:
+        """None for a guest."""
+        return self.account.id if self.account else None
+
+
+class Keeper(Protocol):
+    """What the chat package adds."""
+
+    def require_voice(self, account: Account) -> None:
+        """Refuse an account that may not speak."""
+
+    def keep(self, room: Room, line: Line) -> int:
+        """Store a line and send it to the room's topic. Gives its id."""
+
+
+class Talk:
+    """``echoes`` has, for each game, what repeats a line from the topic on the game's own wire."""
+
+    def __init__(self, accounts: Accounts, rates: Rates, limits: Limits) -> None:
+        """Start with no keeper."""
+        self.keeper: Keeper | None = None
+        self.echoes: dict[str, Callable[[Room, Line, int], None]] = {}
+        self._accounts = accounts
+        self._rates = rates
+        self._limits = limits
+
+    def require_voice(self, account: Account | None, speaker: Hashable | None) -> None:
+        """Refuse someone who is muted or too quick. With no ``speaker``, any pace will do."""
+        if self.keeper and account:
+            self.keeper.require_voice(account)
+        if speaker is not None:
+            self._rates.spend(("chat", speaker), self._limits.messages_per_minute)
+
+    def check(self, line: Line, speaker: Hashable | None) -> None:
+        """Refuse a line that may not be said, and count one that may against ``speaker``."""
+        self.require_voice(line.account, speaker)
+        if self._accounts.has_credential_in(
+            f"{line.name} {line.text} {line.metadata} {line.event}"
+        ):
+            raise Refusal(Code.INVALID, "That holds an account's secret uuid. Take it out first.")
+
+    def keep(self, room: Room, line: Line) -> int | None:
+        """Pass on a checked line that was said in a game. Gives its id, if it was stored."""
+        return self.keeper.keep(room, line) if self.keeper else None

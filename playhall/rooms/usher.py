@@ -1,0 +1,120 @@
+"""Shows connections into rooms, and out of them."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from playhall.accounts.presence import Presence
+from playhall.accounts.register import Account
+from playhall.broker.broker import Broker
+from playhall.refusals import Code, Refusal
+from playhall.rooms.directory import Room, Rooms
+from playhall.rooms.members import KICKED, Members
+
+LEFT = "LEFT"
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Visit:
+    """One connection to a room. ``dismiss`` tells it why, and ends it."""
+
+    room_id: str
+    sid: str
+    account: Account | None
+    watching: bool
+    dismiss: Callable[[Refusal], None]
+
+    @property
+    def account_id(self) -> int | None:
+        """None for a guest."""
+        return self.account.id if self.account else None
+
+
+class Usher:
+    """Every game's connections pass it. Each of ``guards`` may refuse an account everywhere."""
+
+    def __init__(self, rooms: Rooms, members: Members, presence: Presence, broker: Broker) -> None:
+        """Start with every room empty."""
+        self.guards: list[Callable[[Account], None]] = []
+        self._rooms = rooms
+        self._members = members
+        self._presence = presence
+        self._broker = broker
+        self._visits: dict[str, dict[str, Visit]] = {}
+        # Covers the stored side too, so that nobody gets in between being barred and dismissed.
+        self._lock = threading.Lock()
+
+    def admit(self, visit: Visit) -> None:
+        """Let a connection in, or refuse it. Its account becomes a member."""
+        with self._lock:
+            if visit.account:
+                for guard in self.guards:
+                    guard(visit.account)
+                self._members.enrol(visit.room_id, visit.account.id, watching=visit.watching)
+            self._visits.setdefault(visit.room_id, {})[visit.sid] = visit
+            self._presence.arrive(visit, visit.account)
+
+    def depart(self, visit: Visit) -> None:
+        """Note that a connection has ended."""
+        with self._lock:
+            visits = self._visits.get(visit.room_id, {})
+            if visits.get(visit.sid) is visit:
+                del visits[visit.sid]
+            if not visits:
+                self._visits.pop(visit.room_id, None)
+            self._presence.depart(visit)
+
+    def online(self, room_id: str) -> int:
+        """How many people are connected to a room, two tabs of an account being one."""
+        return len({visit.account_id or visit.sid for visit in self._visits_to(room_id)})
+
+    def require_member(self, room_id: str, account: Account | None) -> None:
+        """Refuse anyone who is not in a room. A member need not be connected."""
+        if account is None or not self._members.among(room_id, [account.id]):
+            raise Refusal(Code.FORBIDDEN, "You are not in this room. Join it first.")
+
+    def leave(self, room: Room, account: Account) -> None:
+        """Take an account out of a room, at its own wish."""
+        self.require_member(room.id, account)
+        self._put_out(room, account.id, Refusal(LEFT, "You have left this room."))
+
+    def kick(self, room: Room, who: int | str) -> None:
+        """Put out an account, or a socket with the account behind it. The caller has the right."""
+        reason = Refusal(KICKED, "You were put out of this room.")
+        visit = self._visits.get(room.id, {}).get(who) if isinstance(who, str) else None
+        if visit and not visit.account:
+            visit.dismiss(reason)
+            return
+        account_id = visit.account_id if visit else who
+        if not isinstance(account_id, int) or not self._members.among(room.id, [account_id]):
+            raise Refusal(Code.NOT_FOUND, "That player is not in this room any more.")
+        if account_id == room.creator_id:
+            raise Refusal(Code.FORBIDDEN, "The room's creator cannot be kicked, but may leave.")
+        self._put_out(room, account_id, reason, bar=True)
+
+    def expel(self, account_id: int, reason: Refusal) -> None:
+        """Put an account out of every room. A guard must already be refusing it."""
+        with self._lock:
+            rooms = self._members.rooms_of(account_id, most=None)
+        for room, _ in rooms:
+            self._put_out(room, account_id, reason)
+
+    def _put_out(self, room: Room, account_id: int, reason: Refusal, *, bar: bool = False) -> None:
+        with self._lock:
+            self._members.remove(room.id, account_id, bar=bar)
+        self._broker.review(account_id)
+        for visit in self._visits_to(room.id):
+            if visit.account_id == account_id:
+                visit.dismiss(reason)
+        if account_id == room.creator_id and (heir := self._heir(room)) is not None:
+            self._rooms.hand_over(room, heir)
+
+    def _heir(self, room: Room) -> int | None:
+        connected = {visit.account_id for visit in self._visits_to(room.id)}
+        members = self._members.of(room.id)
+        members.sort(key=lambda member: (member.watching, member.account_id not in connected))
+        return members[0].account_id if members else None
+
+    def _visits_to(self, room_id: str) -> list[Visit]:
+        with self._lock:
+            return list(self._visits.get(room_id, {}).values())
