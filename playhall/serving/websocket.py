@@ -7,14 +7,15 @@ import contextlib
 import socket
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
-from typing import cast
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from werkzeug.datastructures import EnvironHeaders
 from wsproto import ConnectionType, WSConnection, events
 from wsproto.frame_protocol import CloseReason
 from wsproto.utilities import LocalProtocolError, RemoteProtocolError
+
+from playhall.serving.streaming import socket_of
 
 _READ_BYTES = 32 * 1024
 _UNSENT_BYTES = 128 * 1024
@@ -46,11 +47,20 @@ class WebSocket:
         except LocalProtocolError as error:
             raise BrokenPipeError from error
 
+    def ping(self) -> None:
+        """Ask for a pong, which keeps the reader from timing out."""
+        with contextlib.suppress(OSError, LocalProtocolError):
+            self._write(events.Ping())
+
     def close(self, code: int = CloseReason.NORMAL_CLOSURE, reason: str = "") -> None:
         """Say goodbye, once. The reader ends when the other side has answered."""
         with contextlib.suppress(OSError, LocalProtocolError):
             self._write(events.CloseConnection(code, reason))
             self._socket.shutdown(socket.SHUT_WR)
+
+    def abort(self) -> None:
+        """End at once, with no goodbye. It never waits, and wakes whoever reads or writes."""
+        _shut(self._socket)
 
     def _write(self, event: events.Event) -> None:
         with self._writing:
@@ -97,16 +107,22 @@ def serve_websocket(
     *,
     largest: int,
     timeout: float,
+    subprotocols: Sequence[str] = (),
 ) -> Iterable[bytes]:
-    """Answer a WSGI request by holding a conversation. ``timeout`` bounds each read and write."""
+    """Answer a WSGI request by holding a conversation. ``timeout`` bounds each read and write.
+
+    The first of ``subprotocols`` that the client offers is chosen.
+    """
     protocol = WSConnection(ConnectionType.SERVER)
     try:
-        greeting = _shake_hands(protocol, environ)
+        greeting = _shake_hands(protocol, environ, subprotocols)
     except (RemoteProtocolError, LocalProtocolError):
         start_response("400 Bad Request", [("Content-Type", "text/plain")])
         return (b"This address takes a WebSocket.",)
 
-    sock = _socket_of(environ)
+    sock = socket_of(environ)
+    if sock is None:
+        raise RuntimeError("WebSockets need eventlet's server or Werkzeug's")
     websocket = WebSocket(sock, protocol, largest)
     try:
         with contextlib.suppress(OSError):
@@ -119,20 +135,19 @@ def serve_websocket(
     return _nothing_more(environ, start_response)
 
 
-def _shake_hands(protocol: WSConnection, environ: WSGIEnvironment) -> bytes:
+def _shake_hands(
+    protocol: WSConnection, environ: WSGIEnvironment, subprotocols: Sequence[str]
+) -> bytes:
     headers = "".join(
         f"{name}: {value}\r\n"
         for name, value in EnvironHeaders(environ)
         if name.lower().startswith(("host", "connection", "upgrade", "sec-websocket-"))
     )
     protocol.receive_data(f"GET / HTTP/1.1\r\n{headers}\r\n".encode("latin-1"))
-    next(protocol.events(), None)
-    return protocol.send(events.AcceptConnection())
-
-
-def _socket_of(environ: WSGIEnvironment) -> socket.socket:
-    sock = environ.get("werkzeug.socket") or environ["eventlet.input"].get_socket()
-    return cast("socket.socket", sock)
+    request = next(protocol.events(), None)
+    offered = request.subprotocols if isinstance(request, events.Request) else []
+    chosen = next((name for name in subprotocols if name in offered), None)
+    return protocol.send(events.AcceptConnection(subprotocol=chosen))
 
 
 def _tune(sock: socket.socket, timeout: float) -> None:

@@ -1,0 +1,139 @@
+"""A plain WebSocket for a Flask route, for games that have a wire protocol of their own.
+
+    @blueprint.get("/echo", websocket=True)
+    def echo() -> Response:
+        def talk(conversation: Conversation) -> None:
+            for message in conversation:
+                conversation.send(message)
+
+        return converse(talk, current_hall().settings.limits)
+
+Any origin may connect, so find out who is calling with ``identify``, in the route.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from flask import Response
+from wsproto.frame_protocol import CloseReason
+
+from playhall.limits import Limits
+from playhall.serving.backlog import Backlog
+from playhall.serving.websocket import WebSocket, serve_websocket
+
+log = logging.getLogger(__name__)
+
+PING_SECONDS = 20.0
+_MISSED_PINGS = 3
+_GOODBYE_SECONDS = 2.0
+
+
+class Conversation:
+    """The request's own thread iterates over what the client says. Any thread may send or close."""
+
+    def __init__(self, websocket: WebSocket, capacity: int, ping_seconds: float) -> None:
+        """Made by ``converse``."""
+        self._websocket = websocket
+        self._ping_seconds = ping_seconds
+        self._backlog: Backlog[str | bytes] = Backlog(capacity)
+        self._goodbye: tuple[int, str] | None = None
+        self._done_reading = threading.Event()
+
+    def __iter__(self) -> Iterator[str | bytes]:
+        """Whole messages, until either side closes, or the client falls silent or behind."""
+        while not self._goodbye:
+            message = self._websocket.receive()
+            if message is None or self._goodbye:
+                return
+            yield message
+
+    def send(self, message: str | bytes) -> None:
+        """Queue a text or binary message. It never waits or calls back, so hold any lock you like.
+
+        A client that is too far behind is dropped. Once closed, this does nothing.
+        """
+        if not self._backlog.put(message):
+            self.close(CloseReason.POLICY_VIOLATION)
+            self._websocket.abort()  # it is not reading, so a goodbye would not reach it
+
+    def close(self, code: int = CloseReason.NORMAL_CLOSURE, reason: str = "") -> None:
+        """Say goodbye after what is queued. It never waits, and the first call counts."""
+        self._goodbye = self._goodbye or (code, reason)
+        self._backlog.close()
+
+    def _hold(self, talk: Callable[["Conversation"], None]) -> None:
+        writer = threading.Thread(target=self._write, daemon=True)
+        writer.start()
+        try:
+            talk(self)
+        except Exception:
+            log.exception("A WebSocket's handler failed")
+            self.close(CloseReason.INTERNAL_ERROR, "Something went wrong on the server.")
+        finally:
+            self.close()
+            self._done_reading.set()
+            writer.join(self._ping_seconds * _MISSED_PINGS)
+            if writer.is_alive():
+                self._websocket.abort()
+
+    def _write(self) -> None:
+        try:
+            self._write_backlog()
+        except OSError:
+            self.close()
+        self._websocket.close(*self._goodbye or ())
+        # A client that does not answer the goodbye must not keep the reader waiting.
+        if not self._done_reading.wait(_GOODBYE_SECONDS):
+            self._websocket.abort()
+
+    def _write_backlog(self) -> None:
+        # Pings go out however busy we are: only their answers show that a listener is alive.
+        ping_at = time.monotonic() + self._ping_seconds
+        while (batch := self._backlog.take(ping_at - time.monotonic())) is not None:
+            for message in batch:
+                self._websocket.send(message)
+            if time.monotonic() >= ping_at:
+                self._websocket.ping()
+                ping_at = time.monotonic() + self._ping_seconds
+
+
+def converse(
+    talk: Callable[[Conversation], None],
+    limits: Limits,
+    *,
+    subprotocols: Sequence[str] = (),
+    ping_seconds: float = PING_SECONDS,
+) -> Response:
+    """A route's answer: accept the WebSocket, run ``talk``, and close when it returns.
+
+    A message over ``limits.message_bytes`` closes with 1009, and an exception with 1011. A client
+    is dropped when ``limits.queued_bytes`` wait for it, or after three pings with no sign of life.
+    """
+
+    def hold(websocket: WebSocket) -> None:
+        Conversation(websocket, limits.queued_bytes, ping_seconds)._hold(talk)
+
+    return _Upgrade(
+        lambda environ, start_response: serve_websocket(
+            environ,
+            start_response,
+            hold,
+            largest=limits.message_bytes,
+            timeout=ping_seconds * _MISSED_PINGS,
+            subprotocols=subprotocols,
+        )
+    )
+
+
+class _Upgrade(Response):
+    """Flask calls a response as a WSGI application, which lets this one take over the socket."""
+
+    def __init__(self, serve: Callable[[WSGIEnvironment, StartResponse], Iterable[bytes]]) -> None:
+        super().__init__(status=101)
+        self._serve = serve
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        return self._serve(environ, start_response)
