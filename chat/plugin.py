@@ -2,6 +2,7 @@
 
 from chat import routes
 from chat.destinations import Destinations
+from chat.fairsocket import routes as fairsocket
 from chat.namespace import ChatNamespace
 from chat.post_office import PostOffice
 from chat.pulse import Pulse
@@ -17,3 +18,4 @@ def register(hall: Hall) -> None:
     Destinations(hall, office)
     Pulse(hall)
     ChatNamespace(hall)
+    fairsocket.register(hall)

@@ -1,0 +1,1 @@
+"""The broker's STOMP door: SockJS and plain WebSockets at ``/fairsocket``."""

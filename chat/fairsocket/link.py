@@ -1,0 +1,148 @@
+"""Joins one client's STOMP session to the broker.
+
+Nothing here logs a frame or a destination: either can hold an account's uuid.
+"""
+
+import contextlib
+import threading
+import time
+from dataclasses import dataclass
+
+from chat.fairsocket.wires import Wire
+from chat.sockjs.frames import HEARTBEAT_SECONDS, Closure
+from chat.stomp.frames import ProtocolError
+from chat.stomp.requests import Connect, Disconnect, Request, Send, Subscribe, Unsubscribe
+from chat.stomp.session import Session, State
+from playhall.accounts.register import Account
+from playhall.broker.peers import Delivery, Peer
+from playhall.hall import Hall
+from playhall.refusals import Refusal
+
+GOODBYE = Closure(1000, "Normal closure")
+_PROTOCOL_ERROR = 1002
+
+
+@dataclass(frozen=True)
+class Caller:
+    """What the request that opened a session says of its client."""
+
+    account: Account | None
+    address: str
+    language: str
+
+
+class Link:
+    """The broker meets the client at CONNECT, and forgets it at ``end``."""
+
+    _peer: Peer
+
+    def __init__(self, hall: Hall, caller: Caller, wire: Wire) -> None:
+        """Wait for CONNECT."""
+        limits = hall.settings.limits
+        self.caller = caller
+        self._hall = hall
+        self._wire = wire
+        self._session = Session(hall.tasks.now(), limits.message_bytes)
+        self._allowance = hall.rates.allowance(limits.events_per_second)
+        self._kept_alive_at = hall.tasks.now()
+        self._attached = False
+        # Held while a client's frames are applied. Deliveries never take it.
+        self._applying = threading.RLock()
+
+    def receive(self, data: bytes | str) -> None:
+        """Apply the frames that ``data`` completes, in order."""
+        with self._applying:
+            self._session.receive(data, self._hall.tasks.now())
+            try:
+                while request := self._session.next_request():
+                    self._apply(request)
+                    self._send(self._session.answer(request))
+                    if isinstance(request, Disconnect):
+                        self.end()
+                    time.sleep(0)  # thousands of frames at once would starve other green threads
+            except ProtocolError as error:
+                self.fail(error)
+
+    def tick(self) -> None:
+        """Send heart-beats, and miss the client's. A client being served is not waited for."""
+        now = self._hall.tasks.now()
+        if now - self._kept_alive_at >= HEARTBEAT_SECONDS:
+            self._kept_alive_at = now
+            self._wire.keep_alive()
+        if not self._applying.acquire(blocking=False):
+            return
+        try:
+            self._send(self._session.tick(now))
+        except ProtocolError as error:
+            self.fail(error)
+        finally:
+            self._applying.release()
+
+    def fail(self, error: ProtocolError) -> None:
+        """Tell the client what it did wrong, and end."""
+        with self._applying:
+            if self._session.state is not State.CLOSED:
+                self._detach()  # first, so that no message follows the ERROR
+                self._send(self._session.fail(error))
+                self.end(Closure(_PROTOCOL_ERROR, str(error)))
+
+    def end(self, closure: Closure = GOODBYE) -> None:
+        """Leave the broker and hang up. Repeating it changes nothing."""
+        with self._applying:
+            self._session.close()
+            self._detach()
+            self._wire.close(closure)
+
+    def _apply(self, request: Request) -> None:
+        broker = self._hall.broker
+        # The broker has told the client of any refusal, and the connection stays.
+        with contextlib.suppress(Refusal):
+            match request:
+                case Connect(authorization):
+                    self._attach(self._account(authorization))
+                case Subscribe(subscription, destination):
+                    self._spend(destination)
+                    broker.subscribe(self._peer, destination, subscription)
+                case Unsubscribe(subscription):
+                    broker.unsubscribe(self._peer, subscription)
+                case Send(destination, body):
+                    self._spend(destination)
+                    broker.send(self._peer, destination, body)
+
+    def _account(self, authorization: str | None) -> Account | None:
+        scheme, _, credential = (authorization or "").partition(" ")
+        if scheme.lower() != "bearer":
+            return self.caller.account
+        account = self._hall.accounts.find(credential.strip())
+        if account is None:
+            raise ProtocolError("That account is not known here. Connect without one, and log in.")
+        return account
+
+    def _attach(self, account: Account | None) -> None:
+        self._peer = Peer(
+            account=account,
+            address=self.caller.address,
+            language=self.caller.language,
+            deliver=self._deliver,
+        )
+        self._attached = True
+        self._hall.broker.attach(self._peer)
+
+    def _detach(self) -> None:
+        if self._attached:
+            self._attached = False
+            self._hall.broker.detach(self._peer)
+
+    def _spend(self, destination: str) -> None:
+        try:
+            self._allowance.spend()
+        except Refusal as refusal:
+            self._hall.broker.complain(self._peer, refusal, destination)
+            raise
+
+    def _deliver(self, subscription: str, delivery: Delivery) -> None:
+        self._send(self._session.message(subscription, delivery.destination, delivery.body))
+
+    def _send(self, data: bytes) -> None:
+        if data:
+            self._wire.send(data.decode())

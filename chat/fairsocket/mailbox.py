@@ -1,0 +1,85 @@
+"""The wire of a client with no WebSocket: frames wait here for an HTTP request to collect them."""
+
+import threading
+from collections.abc import Callable, Iterator
+
+from chat.sockjs import frames
+from chat.sockjs.frames import Closure
+from chat.sockjs.transports import Transport
+from playhall.rates import Clock
+from playhall.serving.backlog import Backlog
+
+EXPIRY_SECONDS = 5
+TOO_SLOW = Closure(1008, "Too much was waiting to be read")
+
+_GLANCE_SECONDS = 1.0
+_NOTHING = ""  # in the backlog, only to end a request's wait
+
+
+class Mailbox:
+    """A ``Wire`` that at most one request collects from at a time."""
+
+    def __init__(self, capacity: int, clock: Clock) -> None:
+        """Hold ``capacity`` bytes for the client."""
+        self._backlog: Backlog[str] = Backlog(capacity)
+        self._clock = clock
+        self._collecting = threading.Lock()
+        self._opened = False
+        self._closure: Closure | None = None
+        self._active_at = clock()
+
+    def send(self, text: str) -> None:
+        """See ``Wire``."""
+        if not self._backlog.put(text):
+            self.close(TOO_SLOW)
+
+    def keep_alive(self) -> None:
+        """See ``Wire``."""
+        self.send(_NOTHING)
+
+    def close(self, closure: Closure) -> None:
+        """See ``Wire``."""
+        if self._closure is None:
+            self._closure, self._active_at = closure, self._clock()
+        self._backlog.close()
+
+    def has_expired(self) -> bool:
+        """Whether it has been closed, or has had no request waiting, for too long."""
+        in_use = self._closure is None and self._collecting.locked()
+        return not in_use and self._clock() - self._active_at > EXPIRY_SECONDS
+
+    def collect(self, transport: Transport, has_hung_up: Callable[[], bool]) -> Iterator[bytes]:
+        """The body of one response."""
+        if not self._collecting.acquire(blocking=False):
+            yield transport.prelude + transport.wrap(frames.close_frame(frames.ANOTHER_CONNECTION))
+            return
+        try:
+            if transport.prelude:
+                yield transport.prelude
+            sent = 0
+            for piece in map(transport.wrap, self._frames(has_hung_up)):
+                yield piece
+                sent += len(piece)
+                if sent >= transport.response_bytes:
+                    break
+        except GeneratorExit:
+            self.close(frames.INTERRUPTED)  # there is no knowing what the client missed
+            raise
+        finally:
+            if self._closure is None:
+                self._active_at = self._clock()
+            self._collecting.release()
+
+    def _frames(self, has_hung_up: Callable[[], bool]) -> Iterator[str]:
+        if not self._opened:
+            self._opened = True
+            yield frames.OPEN
+        while (batch := self._backlog.take(_GLANCE_SECONDS)) is not None:
+            if messages := [text for text in batch if text != _NOTHING]:
+                yield frames.message_frame(messages)
+            elif batch:
+                yield frames.HEARTBEAT
+            elif has_hung_up():
+                self.close(frames.INTERRUPTED)
+        # An overflow closes the backlog a moment before `send` records why.
+        yield frames.close_frame(self._closure or TOO_SLOW)

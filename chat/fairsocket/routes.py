@@ -1,0 +1,159 @@
+"""The addresses under ``/fairsocket``. SockJS fixes their statuses and headers."""
+
+import secrets
+from functools import partial
+from typing import cast
+
+from flask import Blueprint, Response, abort, current_app, jsonify, request
+
+from chat.fairsocket.link import Caller
+from chat.fairsocket.switchboard import Full, HttpSession, Switchboard
+from chat.fairsocket.wires import PlainWire, SockJsWire
+from chat.sockjs import frames, transports
+from chat.stomp.frames import ProtocolError
+from chat.stomp.session import SUBPROTOCOLS
+from playhall.accounts.credentials import identify
+from playhall.hall import Hall, current_hall
+from playhall.languages import known_language
+from playhall.serving.conversation import Conversation, converse
+from playhall.serving.streaming import allow_streaming, has_hung_up
+
+PREFIX = "/fairsocket"
+_SESSION = "/<string(maxlength=64):server>/<string(maxlength=128):name>"
+
+blueprint = Blueprint("fairsocket", __name__, url_prefix=PREFIX)
+
+
+def register(hall: Hall) -> None:
+    """Open the door."""
+    hall.app.extensions[blueprint.name] = Switchboard(hall)
+    hall.app.register_blueprint(blueprint)
+    allow_streaming(hall.app, PREFIX)
+
+
+@blueprint.get("/")
+def greeting() -> Response:
+    """Shows a person that the address is right."""
+    return _text(transports.GREETING)
+
+
+@blueprint.get("/info")
+def info() -> Response:
+    """What a client asks before it chooses a transport."""
+    return jsonify(frames.info(entropy=secrets.randbits(32)))
+
+
+@blueprint.get("/websocket", websocket=True)
+def plain_websocket() -> Response:
+    """STOMP with no SockJS around it."""
+    switchboard, caller = _switchboard(), _caller()
+
+    def talk(conversation: Conversation) -> None:
+        with switchboard.link(caller, PlainWire(conversation)) as link:
+            for message in conversation:
+                link.receive(message)
+
+    return converse(talk, current_hall().settings.limits, subprotocols=SUBPROTOCOLS)
+
+
+@blueprint.get(f"{_SESSION}/websocket", websocket=True)
+def websocket(server: str, name: str) -> Response:
+    """The socket is the session, so its id is of no use."""
+    switchboard, caller = _switchboard(), _caller()
+
+    def talk(conversation: Conversation) -> None:
+        conversation.send(frames.OPEN)
+        with switchboard.link(caller, SockJsWire(conversation)) as link:
+            try:
+                for payload in filter(None, conversation):
+                    link.receive("".join(frames.read_messages(payload)))
+            except frames.PayloadError as error:
+                link.fail(ProtocolError(str(error)))
+
+    return converse(talk, current_hall().settings.limits)
+
+
+@blueprint.post(f"{_SESSION}/xhr", defaults={"transport": transports.XHR_POLLING})
+@blueprint.post(f"{_SESSION}/xhr_streaming", defaults={"transport": transports.XHR_STREAMING})
+@blueprint.get(f"{_SESSION}/eventsource", defaults={"transport": transports.EVENTSOURCE})
+def collect(server: str, name: str, transport: transports.Transport) -> Response:
+    """Wait for frames. The first such request opens the session."""
+    request.get_data()  # a body left unread would hide a hang-up
+    switchboard = _switchboard()
+    session = switchboard.find_session((server, name))
+    session = session or switchboard.open_session((server, name), _caller())
+    _require_owner(session)
+    body = session.mailbox.collect(transport, partial(has_hung_up, request.environ))
+    return Response(body, content_type=transport.content_type)
+
+
+@blueprint.post(f"{_SESSION}/xhr_send")
+def send(server: str, name: str) -> Response:
+    """Apply frames. A client awaits the answer before it sends more, which keeps them in order."""
+    session = _switchboard().find_session((server, name))
+    if session is None:
+        return _text("There is no such session. Open a new one.", 404)
+    _require_owner(session)
+    session.link.receive("".join(frames.read_messages(_whole_body())))
+    return _text("", 204)
+
+
+@blueprint.errorhandler(frames.PayloadError)
+def _refuse_payload(error: frames.PayloadError) -> Response:
+    return _text(str(error), 500)  # the client's fault, but this is the status that SockJS gives
+
+
+@blueprint.errorhandler(Full)
+def _refuse_session(_error: Full) -> Response:
+    return _text("The server has too many sessions. Try again later.", 503)
+
+
+@blueprint.before_request
+def _answer_preflight() -> Response | None:
+    return _text("", 204) if request.method == "OPTIONS" else None
+
+
+@blueprint.after_request
+def _allow_any_origin(response: Response) -> Response:
+    # sockjs-client always asks to send cookies, so a browser will not take a wildcard. Echoing the
+    # origin gives nothing away, because `identify` ignores the cookie on another origin's requests.
+    if request.origin:
+        response.headers["Access-Control-Allow-Origin"] = request.origin
+        response.headers["Access-Control-Allow-Credentials"] = "true"
+    response.vary.add("Origin")
+    response.headers["Cache-Control"] = (
+        "no-store, no-cache, no-transform, must-revalidate, max-age=0"
+    )
+    response.headers["X-Accel-Buffering"] = "no"  # or nginx holds a stream back
+    return response
+
+
+def _switchboard() -> Switchboard:
+    return cast("Switchboard", current_app.extensions[blueprint.name])
+
+
+def _caller() -> Caller:
+    account = identify(current_hall().accounts, request)
+    return Caller(account, request.remote_addr or "", known_language(request.args.get("lang")))
+
+
+def _require_owner(session: HttpSession) -> None:
+    """Clients choose their ids, so a page could make a visitor open a session whose id it knows.
+
+    A session opened by nobody gains nothing from a later cookie, and so need not mind one.
+    """
+    owner = session.link.caller.account
+    if owner is not None:
+        account = _caller().account
+        if account is None or account.id != owner.id:
+            abort(_text("This session was opened by another account. Open a new one.", 403))
+
+
+def _whole_body() -> bytes:
+    body = request.get_data()
+    # Werkzeug cuts a chunked body off at the limit, and refuses it only if asked for more.
+    return body + request.stream.read(1)
+
+
+def _text(text: str, status: int = 200) -> Response:
+    return Response(text, status, content_type="text/plain; charset=UTF-8")
