@@ -20,9 +20,8 @@ const LARGEST_SCALE = 64;
 /**
  * @param {Canvas} canvas
  * @param {import("./easel.js").Easel} easel
- * @param {boolean} isHost
  */
-export function mountCanvasPanel(canvas, easel, isHost) {
+export function mountCanvasPanel(canvas, easel) {
   find("#facts", HTMLElement).replaceChildren(...badgesOf(canvas));
   find("#physics", HTMLElement).replaceChildren(physicsBadge(canvas.physics));
 
@@ -46,7 +45,12 @@ export function mountCanvasPanel(canvas, easel, isHost) {
 
   offer("#download-picture", ".png", PICTURE_SIDE);
   offer("#download-timelapse", "/timelapse.gif", TIMELAPSE_SIDE);
-  if (isHost) mountHostControls(canvas);
+  mountHostControls(canvas);
+}
+
+/** @param {boolean} isHost It can change at any time, since the role passes on. */
+export function showHostControls(isHost) {
+  find("#host-controls", HTMLElement).hidden = !isHost;
 }
 
 /** @param {Canvas} canvas */
@@ -55,7 +59,6 @@ function mountHostControls({ id }) {
   const token = unseen ?? hostTokenOf(id);
   const welcome = find("#welcome", HTMLElement);
 
-  find("#host-controls", HTMLElement).hidden = false;
   find("#host-controls [data-copies-token]", HTMLElement).hidden = token === null;
   find("code", HTMLElement, welcome).textContent = unseen;
   welcome.hidden = unseen === null;

@@ -1,8 +1,8 @@
 /** Who is on the canvas. The wire speaks of sockets; here, one account's sockets are one person. */
 
 /**
- * @typedef {{id: number | null, name: string, host?: boolean}} Player
- * @typedef {{id: number | string, name: string, host: boolean, sids: string[]}} Person
+ * @typedef {{id: number | null, name: string, host?: boolean, watching?: boolean}} Player
+ * @typedef {import("../playhall/room/players-panel.js").Player & {sids: string[]}} Person
  */
 
 export class Roster {
@@ -68,8 +68,15 @@ function peopleBehind(players) {
   const people = new Map();
   for (const [sid, player] of players) {
     const id = player.id ?? sid;
-    const person = people.get(id) ?? { id, name: player.name, host: false, sids: [] };
+    const person = people.get(id) ?? {
+      id,
+      name: player.name,
+      host: false,
+      watching: true,
+      sids: [],
+    };
     person.host ||= Boolean(player.host);
+    person.watching &&= Boolean(player.watching);
     person.sids.push(sid);
     people.set(id, person);
   }

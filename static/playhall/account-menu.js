@@ -1,36 +1,46 @@
-/** The player's button in the top bar, and the menu under it. */
+/** The player's button in the top bar, the menu under it, and every form that renames them. */
 
-import { isAnotherPlayer, joinAsAnotherPlayer, rename, returnToMainPlayer } from "./account.js";
+import {
+  isAnotherPlayer,
+  joinAsAnotherPlayer,
+  rename,
+  returnToMainPlayer,
+  watchAccount,
+} from "./account.js";
 import { avatar } from "./avatar.js";
 import { find, findAll, onClick } from "./dom.js";
 import { onSubmit } from "./forms.js";
 import { t } from "./i18n.js";
+import { mountMoveDialog } from "./move-dialog.js";
 import { showRefusal, toast } from "./toasts.js";
 
-/** @param {import("./account.js").Account} account */
-export function mountAccountMenu(account) {
-  const menu = find("#account-menu", HTMLElement);
-  const nameField = find("[name=name]", HTMLInputElement, menu);
-
-  /** @param {string} name */
-  function showName(name) {
-    find("#account-name", HTMLElement).textContent = name;
-    nameField.value = name;
-  }
-
-  showName(account.name);
-  for (const frame of findAll("[data-my-avatar]", HTMLElement)) {
-    frame.replaceChildren(avatar(account.id));
-  }
+export function mountAccountMenu() {
+  watchAccount(showAccount);
   find("#account-button", HTMLButtonElement).disabled = false;
   find("#main-player", HTMLElement).hidden = !isAnotherPlayer();
 
-  onSubmit(find("form", HTMLFormElement, menu), async () => {
-    const { name } = await rename(nameField.value);
-    showName(name);
-    menu.hidePopover();
-    toast(t("You are now {name}.", { name }));
-  });
+  for (const form of findAll("[data-renames]", HTMLFormElement)) mountNameForm(form);
+  mountMoveDialog();
   onClick("#another-player", () => joinAsAnotherPlayer().catch(showRefusal));
   onClick("#main-player", returnToMainPlayer);
+}
+
+/** @param {import("./account.js").Account} account */
+function showAccount({ id, name }) {
+  find("#account-name", HTMLElement).textContent = name;
+  find("#account-id", HTMLElement).textContent = String(id);
+  for (const frame of findAll("[data-my-avatar]", HTMLElement)) frame.replaceChildren(avatar(id));
+}
+
+/** @param {HTMLFormElement} form */
+function mountNameForm(form) {
+  const field = find("[name=name]", HTMLInputElement, form);
+  watchAccount(({ name }) => {
+    field.value = name;
+  });
+  onSubmit(form, async () => {
+    const { name } = await rename(field.value);
+    find("#account-menu", HTMLElement).togglePopover(false);
+    toast(t("You are now {name}.", { name }));
+  });
 }

@@ -4,8 +4,24 @@ import { Refusal, request, tabCredential } from "./api.js";
 
 /** @typedef {{id: number, name: string}} Account */
 
-/** @returns {Promise<Account>} */
+/** @type {Account | null} Null until the tab has signed in. */
+export let me = null;
+
+/** @type {((account: Account) => void)[]} */
+const watchers = [];
+
+/** @param {(account: Account) => void} show Called once the account is known, and on a rename. */
+export function watchAccount(show) {
+  watchers.push(show);
+  if (me) show(me);
+}
+
 export async function signIn() {
+  become(await findOrMakeAccount());
+}
+
+/** @returns {Promise<Account>} */
+async function findOrMakeAccount() {
   if (isAnotherPlayer()) {
     const account = await currentAccount();
     if (account) return account;
@@ -16,12 +32,9 @@ export async function signIn() {
   return account ?? request("POST", "/api/accounts", {});
 }
 
-/**
- * @param {string} name
- * @returns {Promise<Account>}
- */
-export function rename(name) {
-  return request("PATCH", "/api/accounts/me", { name });
+/** @param {string} name */
+export async function rename(name) {
+  return become(await request("PATCH", "/api/accounts/me", { name }));
 }
 
 export function isAnotherPlayer() {
@@ -39,12 +52,19 @@ export function returnToMainPlayer() {
   location.reload();
 }
 
+/** @param {Account} account */
+function become({ id, name }) {
+  me = { id, name };
+  for (const show of watchers) show(me);
+  return me;
+}
+
 /** @returns {Promise<Account | null>} */
 async function currentAccount() {
   try {
     return await request("GET", "/api/accounts/me");
   } catch (error) {
-    if (error instanceof Refusal && error.code === "UNAUTHORIZED") return null;
+    if (Refusal.is(error, "UNAUTHORIZED")) return null;
     throw error;
   }
 }

@@ -14,6 +14,14 @@ export class Refusal extends Error {
     this.errors = errors;
   }
 
+  /**
+   * @param {unknown} error
+   * @param {string} code
+   */
+  static is(error, code) {
+    return error instanceof Refusal && error.code === code;
+  }
+
   static offline() {
     const message = t("The server cannot be reached. Try again in a moment.");
     return new Refusal({ code: "OFFLINE", message });
@@ -37,7 +45,7 @@ export function urlOf(path, query) {
 }
 
 /**
- * @param {"GET" | "POST" | "PATCH" | "DELETE"} method
+ * @param {"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} method
  * @param {string} path
  * @param {object} [body]
  * @returns {Promise<any>} The answer's JSON. Rejects with a Refusal.
@@ -45,6 +53,16 @@ export function urlOf(path, query) {
 export async function request(method, path, body) {
   const response = await respond(method, urlOf(path, { lang: language }), body);
   return response.status === 204 ? null : response.json();
+}
+
+/**
+ * A GET with a query.
+ * @param {string} path
+ * @param {Record<string, string>} query
+ * @returns {Promise<any>} As `request`.
+ */
+export async function lookUp(path, query) {
+  return (await respond("GET", urlOf(path, { ...query, lang: language }))).json();
 }
 
 /**

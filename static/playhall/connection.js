@@ -1,8 +1,8 @@
 /** A Socket.IO connection that shows its state, comes back by itself and explains refusals. */
 
 import { Refusal, tabCredential, urlOf } from "./api.js";
-import { find } from "./dom.js";
-import { language, t } from "./i18n.js";
+import { showConnectionState } from "./connection-badge.js";
+import { language } from "./i18n.js";
 import { signedIn } from "./shell.js";
 import { showRefusal } from "./toasts.js";
 
@@ -38,6 +38,8 @@ export class Connection {
       reconnectionDelay: 400,
       reconnectionDelayMax: 3000,
       autoConnect: false,
+      // Namespaces that shared a transport would share its query too.
+      forceNew: true,
     });
     this.on("connect", () => this.#enter("online"));
     this.on("disconnect", () => this.#recover());
@@ -110,21 +112,6 @@ export class Connection {
   /** @param {ConnectionState} state */
   #enter(state) {
     this.state = state;
-    showState(state);
+    showConnectionState(this, state);
   }
-}
-
-/** @param {ConnectionState} state */
-function showState(state) {
-  const badge = find("#connection", HTMLElement);
-  if (badge.dataset.state === state) return;
-  const labels = {
-    connecting: t("Connecting…"),
-    online: t("Live"),
-    reconnecting: t("Reconnecting…"),
-    closed: t("Disconnected"),
-  };
-  badge.hidden = false;
-  badge.dataset.state = state;
-  find("span", HTMLElement, badge).textContent = labels[state];
 }

@@ -18,6 +18,17 @@ export function mountDialogs() {
 }
 
 /**
+ * Asks before a step that is hard to take back.
+ * @param {{question: string, detail: string, action: string}} words
+ */
+export async function confirmed({ question, detail, action }) {
+  find("#confirm-title", HTMLElement).textContent = question;
+  find("#confirm p", HTMLElement).textContent = detail;
+  find("#confirm [value=yes]", HTMLElement).textContent = action;
+  return (await openDialog("confirm")) === "yes";
+}
+
+/**
  * @param {string} id
  * @returns {Promise<string>} The `value` of the button that closed it, or "" if it was dismissed.
  */

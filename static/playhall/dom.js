@@ -63,6 +63,27 @@ export function icon(name) {
 }
 
 /**
+ * @param {string} label
+ * @param {() => void} action
+ * @param {string} [classes]
+ */
+export function button(label, action, classes = "button") {
+  const made = element("button", { type: "button", class: classes }, label);
+  made.addEventListener("click", action);
+  return made;
+}
+
+/**
+ * @param {string} name The icon's.
+ * @param {string} label
+ * @param {() => void} action
+ */
+export function iconButton(name, label, action) {
+  const made = button("", action, "button button-icon button-quiet");
+  return fill(made, { title: label, "aria-label": label }, [icon(name)]);
+}
+
+/**
  * @template {Element} T
  * @param {T} made
  * @param {Record<string, string>} attributes

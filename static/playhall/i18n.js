@@ -18,3 +18,15 @@ export function t(message, values = {}) {
     return typeof value === "number" ? numbers.format(value) : value;
   });
 }
+
+const clock = new Intl.DateTimeFormat(language, { timeStyle: "short" });
+const calendar = new Intl.DateTimeFormat(language, { dateStyle: "short", timeStyle: "short" });
+
+/**
+ * The time of day, with the date unless that is today.
+ * @param {number} time Milliseconds since 1970.
+ */
+export function formatMoment(time) {
+  const isToday = new Date(time).toDateString() === new Date().toDateString();
+  return (isToday ? clock : calendar).format(time);
+}

@@ -2,30 +2,66 @@
 
 import { announce } from "./announcer.js";
 import { Refusal } from "./api.js";
-import { element, find, icon } from "./dom.js";
+import { element, find, icon, iconButton } from "./dom.js";
+import { t } from "./i18n.js";
 
 const MOST_TOASTS = 3;
-const LIFETIME_MS = { success: 3000, refusal: 6000 };
+const LIFETIME_MS = { success: 3000, refusal: 6000, news: 12_000 };
 
 /**
  * @param {string} message
  * @param {"success" | "refusal"} [kind]
  */
 export function toast(message, kind = "success") {
+  const mark = icon(kind === "success" ? "check" : "alert");
+  raise(element("p", { class: `toast toast-${kind}` }, mark, message), message, LIFETIME_MS[kind]);
+}
+
+/**
+ * News from elsewhere in the hall, with a way to get there.
+ * @param {{mark: string, message: string, link: {label: string, href: string} | null}} news
+ */
+export function toastNews({ mark, message, link }) {
+  const shown = element(
+    "div",
+    { class: "toast toast-news" },
+    icon(mark),
+    element("p", {}, message),
+    link ? element("a", { class: "button", href: link.href }, link.label) : "",
+    iconButton("close", t("Close"), () => shown.remove()),
+  );
+  raise(shown, message, LIFETIME_MS.news);
+}
+
+/**
+ * @param {HTMLElement} shown
+ * @param {string} message
+ * @param {number} lifetime
+ */
+function raise(shown, message, lifetime) {
   const tray = find("#toasts", HTMLElement);
   // One stroke can be refused many times a second, always for the same reason.
-  if ([...tray.children].some((shown) => shown.textContent === message)) return;
+  if ([...tray.children].some((other) => other.isEqualNode(shown))) return;
 
-  const mark = icon(kind === "success" ? "check" : "alert");
-  const notice = element("p", { class: `toast toast-${kind}` }, mark, message);
-  tray.append(notice);
+  tray.append(shown);
   if (tray.children.length > MOST_TOASTS) tray.firstElementChild?.remove();
-  setTimeout(() => notice.remove(), LIFETIME_MS[kind]);
+  removeWhenLeftAlone(shown, lifetime);
   announce(message);
 
   // Showing the tray anew lifts it above any dialog that has opened since.
   tray.togglePopover(false);
   tray.togglePopover(true);
+}
+
+/**
+ * @param {HTMLElement} shown
+ * @param {number} lifetime
+ */
+function removeWhenLeftAlone(shown, lifetime) {
+  setTimeout(() => {
+    if (shown.matches(":hover, :focus-within")) removeWhenLeftAlone(shown, lifetime);
+    else shown.remove();
+  }, lifetime);
 }
 
 /**

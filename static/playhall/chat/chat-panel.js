@@ -1,0 +1,117 @@
+/** The chat panel of the hall and of every game. It knows no transport. */
+
+import { me } from "../account.js";
+import { announce } from "../announcer.js";
+import { find } from "../dom.js";
+import { t } from "../i18n.js";
+import { showList } from "../lists.js";
+import { setPanelCount } from "../panels.js";
+import { drawLine } from "./chat-line.js";
+import { Composer } from "./composer.js";
+import { mountModerationDesk } from "./moderation-desk.js";
+import { standing, watchStanding } from "./standing.js";
+import { Transcript } from "./transcript.js";
+
+/**
+ * @typedef {import("./transcript.js").Person} Person
+ * @typedef {import("./transcript.js").ChatLine} ChatLine
+ */
+
+const NEAR_THE_END_PX = 48;
+
+export class ChatPanel {
+  #log = find("#chat-log", HTMLElement);
+  #transcript = new Transcript();
+  #unread = 0;
+  #whispers;
+
+  /**
+   * @param {object} options
+   * @param {import("./composer.js").Send} options.send
+   * @param {() => Person[]} options.people Who is here, to be mentioned.
+   * @param {boolean} [options.whispers] Whether `send` can deliver to one person.
+   */
+  constructor({ send, people, whispers = false }) {
+    this.#whispers = whispers;
+    this.composer = new Composer(send, () => this.#mentionable(people()));
+    mountModerationDesk();
+    watchStanding(() => this.#draw());
+    // The log gains a height when its panel is unfolded or raised.
+    new ResizeObserver(() => this.#isInView() && this.#scrollToEnd()).observe(this.#log);
+  }
+
+  /** @param {ChatLine} line Said just now. One that is already shown is ignored. */
+  show(line) {
+    if (!this.#transcript.add(line)) return;
+    this.#draw();
+    if (!line.from) return announce(line.text);
+    if (line.from.id === me?.id) return this.#scrollToEnd();
+    announce(`${line.from.name}: ${line.text}`);
+    if (!this.#isInView()) setPanelCount("chat", ++this.#unread);
+  }
+
+  /** @param {number} id */
+  delete(id) {
+    this.#transcript.delete(id);
+    this.#draw();
+  }
+
+  /** @param {() => Promise<ChatLine[]>} fetchHistory */
+  async catchUp(fetchHistory) {
+    await this.#transcript.catchUp(fetchHistory);
+    this.#draw();
+  }
+
+  /** A history that is still on its way goes to the old transcript, and is never seen. */
+  clear() {
+    this.#transcript = new Transcript();
+    this.#draw();
+  }
+
+  #draw() {
+    const log = this.#log;
+    const following = log.scrollHeight - log.scrollTop - log.clientHeight < NEAR_THE_END_PX;
+    const lines = this.#transcript.lines.map((line) => ({
+      ...line,
+      moderated: standing.moderator,
+    }));
+    showList(log, lines, (line) => drawLine(line, (author) => this.#replyTo(author)));
+    if (following && this.#isInView()) this.#scrollToEnd();
+  }
+
+  /**
+   * @param {Person} author
+   * @returns {import("./chat-line.js").Reply | null}
+   */
+  #replyTo(author) {
+    if (this.#whispers) {
+      return {
+        label: t("Whisper to {name}", author),
+        start: () => this.composer.whisperTo(author),
+      };
+    }
+    if (typeof author.id !== "number") return null;
+    return { label: t("Mention {name}", author), start: () => this.composer.mention(author) };
+  }
+
+  /**
+   * The other accounts that have spoken or are here, the latest speaker first.
+   * @param {Person[]} present
+   */
+  #mentionable(present) {
+    const speakers = this.#transcript.lines.flatMap((line) => line.from ?? []).reverse();
+    // A later entry keeps the earlier one's place, so the present go by their names of today.
+    const byId = new Map([...speakers, ...present].map((person) => [person.id, person]));
+    return [...byId.values()].filter(({ id }) => typeof id === "number" && id !== me?.id);
+  }
+
+  #isInView() {
+    return this.#log.clientHeight > 0;
+  }
+
+  #scrollToEnd() {
+    this.#log.scrollTop = this.#log.scrollHeight;
+    this.#unread = 0;
+    setPanelCount("chat", 0);
+  }
+}

@@ -1,0 +1,91 @@
+/** Where a message is written: the field, its mentions, and whom it is whispered to. */
+
+import { find, onClick } from "../dom.js";
+import { formatMoment, t } from "../i18n.js";
+import { revealPanel } from "../panels.js";
+import { MentionPicker } from "./mention-picker.js";
+import { watchStanding } from "./standing.js";
+
+/**
+ * @typedef {import("./transcript.js").Person} Person
+ *
+ * @typedef {object} Draft
+ * @property {string} text
+ * @property {Person | null} to
+ * @property {string | undefined} metadata
+ * @property {string} event The browser's word on whether a person or a script sent it.
+ *
+ * @typedef {(draft: Draft) => Promise<boolean>} Send Says whether the draft was accepted.
+ */
+
+export class Composer {
+  #form = find("#chat-form", HTMLFormElement);
+  #field = find("#chat-field", HTMLInputElement);
+  /** @type {Person | null} */
+  #confidant = null;
+  #picker;
+
+  /**
+   * @param {Send} send
+   * @param {() => Person[]} people Who can be mentioned.
+   */
+  constructor(send, people) {
+    this.#picker = new MentionPicker(this.#field, people);
+    this.#form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.#submit(send, event);
+    });
+    onClick("#stop-whispering", () => this.whisperTo(null));
+    this.#field.addEventListener("keydown", (event) => {
+      if (event.key === "Escape" && !event.defaultPrevented) this.whisperTo(null);
+    });
+    watchStanding((standing) => this.#showSilence(whySilenced(standing)));
+  }
+
+  /** @param {Person} person */
+  mention(person) {
+    revealPanel("chat");
+    this.#picker.insert(person);
+  }
+
+  /**
+   * Only the player ends a whisper. If it ended when the other left, a secret would go to all.
+   * @param {Person | null} person Null speaks to everyone again.
+   */
+  whisperTo(person) {
+    this.#confidant = person;
+    find("#whispering", HTMLElement).hidden = person === null;
+    find("#whispering span", HTMLElement).textContent = person
+      ? t("Whispering to {name}", { name: person.name })
+      : "";
+    revealPanel("chat");
+    this.#field.focus();
+  }
+
+  /**
+   * @param {Send} send
+   * @param {SubmitEvent} submission
+   */
+  async #submit(send, { type, isTrusted }) {
+    const text = this.#field.value.trim();
+    if (!text) return;
+    this.#field.value = "";
+    const metadata = this.#picker.finish(text);
+    const event = JSON.stringify({ type, isTrusted });
+    const accepted = await send({ text, to: this.#confidant, metadata, event });
+    if (!accepted) this.#field.value ||= text;
+  }
+
+  /** @param {string} reason Empty for a player who may speak. */
+  #showSilence(reason) {
+    find("#chat-silence", HTMLElement).textContent = reason;
+    this.#form.hidden = reason !== "";
+  }
+}
+
+/** @param {import("./standing.js").Standing} standing */
+function whySilenced({ banned, mutedUntil }) {
+  if (banned) return t("A moderator has banned you from rooms and chat.");
+  if (mutedUntil === null) return "";
+  return t("A moderator has muted you until {time}.", { time: formatMoment(mutedUntil) });
+}

@@ -1,0 +1,84 @@
+/** One channel's or one room's messages on `/chat`. */
+
+import { t } from "../i18n.js";
+import { showRefusal, toast } from "../toasts.js";
+import { broker } from "./broker.js";
+
+/**
+ * @typedef {object} Message As on the wire.
+ * @property {number} id
+ * @property {number | null} accountId
+ * @property {string} username
+ * @property {string} message
+ * @property {string | null} metadata
+ * @property {number} timestamp
+ */
+
+export class Conversation {
+  /** @type {(() => void)[]} */
+  #stops = [];
+  #kind;
+  #id;
+
+  /**
+   * @param {"chat" | "room"} kind A channel of the hall, or a room.
+   * @param {string} id
+   */
+  constructor(kind, id) {
+    this.#kind = kind;
+    this.#id = id;
+  }
+
+  /**
+   * Keeps a panel up to date until `close`.
+   * @param {import("./chat-panel.js").ChatPanel} panel
+   * @param {{live: boolean}} options Not `live` where a game's own event brings new lines.
+   */
+  open(panel, { live } = { live: true }) {
+    if (!broker) return;
+    this.close();
+    const topic = `/topic/${this.#kind}/${this.#id}`;
+    if (live) {
+      const hear = (/** @type {Message} */ message) => panel.show(lineOf(message));
+      this.#stops.push(broker.follow({ destination: topic, hear }));
+    }
+    // Subscriptions are made in order, so the history is asked for when both are in place.
+    this.#stops.push(
+      broker.follow({
+        destination: `${topic}/deleted`,
+        hear: ({ id }) => panel.delete(id),
+        catchUp: () => panel.catchUp(() => this.#history()),
+      }),
+    );
+  }
+
+  close() {
+    for (const stop of this.#stops.splice(0)) stop();
+  }
+
+  /** @type {import("./composer.js").Send} */
+  async post({ text, metadata, event }) {
+    if (!broker) {
+      toast(t("This server has no chat."), "refusal");
+      return false;
+    }
+    try {
+      await broker.send(`/app/${this.#kind}/post/${this.#id}`, { content: text, metadata, event });
+      return true;
+    } catch (error) {
+      showRefusal(error);
+      return false;
+    }
+  }
+
+  async #history() {
+    const answer = await broker?.send(`/app/${this.#kind}/init/${this.#id}`, {});
+    return answer.messages.map(lineOf);
+  }
+}
+
+/** @param {Message} message */
+export function lineOf({ id, accountId, username, message, metadata, timestamp }) {
+  const from = { id: accountId ?? username, name: username };
+  return { id, text: message, from, metadata, time: timestamp };
+}

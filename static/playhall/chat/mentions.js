@@ -1,0 +1,66 @@
+/** Mentions, from a half-typed "@name" to the metadata on the wire. Names may hold spaces. */
+
+/** @typedef {import("./transcript.js").Person} Person */
+
+const MOST_SUGGESTIONS = 5;
+const MOST_MENTIONS = 20;
+/** An "@" inside a word is an e-mail address. */
+const AT_SIGN = /(?<![\p{L}\p{N}])@/gu;
+const WORD_GOES_ON = /^[\p{L}\p{N}]/u;
+
+/**
+ * @param {string} typed The text before the caret.
+ * @param {Person[]} people
+ * @returns {{start: number, matches: Person[]}} `start` is where the "@" stands.
+ */
+export function suggest(typed, people) {
+  const start = [...typed.matchAll(AT_SIGN)].at(-1)?.index;
+  if (start === undefined) return { start: 0, matches: [] };
+  const begun = withoutAccents(typed.slice(start + 1));
+  const matches = people.filter(({ name }) => ` ${withoutAccents(name)}`.includes(` ${begun}`));
+  return { start, matches: matches.slice(0, MOST_SUGGESTIONS) };
+}
+
+/**
+ * Each "@" stands for the longest name that follows it, and of namesakes for the first listed.
+ * @param {string} text
+ * @param {Person[]} people
+ * @returns {string | undefined} Undefined when nobody is mentioned.
+ */
+export function metadataFor(text, people) {
+  const longestFirst = people.toSorted((a, b) => b.name.length - a.name.length);
+  const ids = [...text.matchAll(AT_SIGN)].flatMap(({ index }) => {
+    const rest = text.slice(index + 1);
+    return longestFirst.find(({ name }) => startsWithName(rest, name))?.id ?? [];
+  });
+  const mentions = [...new Set(ids)].slice(0, MOST_MENTIONS).map((accountId) => ({ accountId }));
+  return mentions.length > 0 ? JSON.stringify(mentions) : undefined;
+}
+
+/**
+ * @param {string | null | undefined} metadata Whatever the sender's client chose to put there.
+ * @param {number | undefined} accountId
+ */
+export function isMentioned(metadata, accountId) {
+  if (!metadata || accountId === undefined) return false;
+  try {
+    const listed = JSON.parse(metadata);
+    return Array.isArray(listed) && listed.some((entry) => entry?.accountId === accountId);
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * @param {string} text
+ * @param {string} name
+ */
+function startsWithName(text, name) {
+  const same = withoutAccents(text.slice(0, name.length)) === withoutAccents(name);
+  return same && !WORD_GOES_ON.test(text.slice(name.length));
+}
+
+/** @param {string} text */
+function withoutAccents(text) {
+  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+}

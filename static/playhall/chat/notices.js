@@ -1,0 +1,58 @@
+/** Shows this account's notices, on whichever page it has open. */
+
+import { urlOf } from "../api.js";
+import { t } from "../i18n.js";
+import { toastNews } from "../toasts.js";
+import { broker } from "./broker.js";
+
+/** @typedef {{name: string, path: string}} Room */
+
+const LONGEST_QUOTE = 80;
+
+/** @type {Record<string, ((notice: any) => Parameters<typeof toastNews>[0]) | undefined>} */
+const NEWS = {
+  mention: ({ username, message, destination, room }) => ({
+    mark: "at",
+    message: t("{name} mentioned you: {message}", { name: username, message: quote(message) }),
+    link: room ? linkTo(room, t("Open")) : linkToChannel(destination),
+  }),
+  invite: ({ from, room }) => ({
+    mark: "players",
+    message: t("{name} invites you to {room}", { name: from.name, room: room.name }),
+    link: linkTo(room, t("Join")),
+  }),
+  "your-turn": ({ room }) => ({
+    mark: "bell",
+    message: t("It is your turn in {room}", { room: room.name }),
+    link: linkTo(room, t("Play")),
+  }),
+};
+
+/**
+ * @param {Room} room
+ * @param {string} label
+ */
+function linkTo({ path }, label) {
+  const href = urlOf(path);
+  return href === location.pathname ? null : { label, href };
+}
+
+/** @param {string} destination */
+function linkToChannel(destination) {
+  const channel = destination.slice(destination.lastIndexOf("/") + 1);
+  return { label: t("Open"), href: `${urlOf("/", { channel })}#chat` };
+}
+
+/** @param {string} message */
+function quote(message) {
+  const letters = [...message];
+  return letters.length > LONGEST_QUOTE ? `${letters.slice(0, LONGEST_QUOTE).join("")}…` : message;
+}
+
+broker?.follow({
+  destination: "/topic/me/events",
+  hear(notice) {
+    const news = NEWS[notice.type]?.(notice);
+    if (news) toastNews(news);
+  },
+});

@@ -1,0 +1,20 @@
+/** A room's chat, in one call. */
+
+import { ChatPanel } from "./chat-panel.js";
+import { Conversation } from "./conversation.js";
+
+/**
+ * @param {import("../room/room.js").Room} room
+ * @param {() => import("./transcript.js").Person[]} people Who is in the room now.
+ * @param {import("./composer.js").Send} [ownSend] For a game with a chat event of its own. It must
+ *   deliver whispers too, and pass what it hears to the panel's `show`.
+ */
+export function mountRoomChat(room, people, ownSend) {
+  const conversation = new Conversation("room", room.id);
+  const send = ownSend ?? ((draft) => conversation.post(draft));
+  const panel = new ChatPanel({ send, people, whispers: Boolean(ownSend) });
+  // Only a member may subscribe, and it is the game's connection that makes one.
+  room.connection.on("connect", () => conversation.open(panel, { live: !ownSend }));
+  room.onEnd.push(() => conversation.close());
+  return panel;
+}

@@ -1,0 +1,49 @@
+/** What the moderators have made of this account. */
+
+import { request } from "../api.js";
+import { broker } from "./broker.js";
+
+/** @typedef {{moderator: boolean, banned: boolean, mutedUntil: number | null}} Standing */
+
+/** The server decides when a mute is over; this browser's clock only says when to ask. */
+const RECHECK_MS = { soonest: 2000, latest: 60_000 };
+
+/** @type {Standing} */
+export let standing = { moderator: false, banned: false, mutedUntil: null };
+
+/** @type {((standing: Standing) => void)[]} */
+const watchers = [];
+let recheck = 0;
+
+/** @param {(standing: Standing) => void} show Called now, and whenever it may have changed. */
+export function watchStanding(show) {
+  watchers.push(show);
+  show(standing);
+}
+
+async function fetchStanding() {
+  adopt(await request("GET", "/api/chat"));
+}
+
+/** @param {Standing} next */
+function adopt({ moderator, banned, mutedUntil }) {
+  const pardoned = standing.banned && !banned;
+  standing = { moderator, banned, mutedUntil };
+  for (const show of watchers) show(standing);
+  if (pardoned) broker?.renew();
+  planRecheck();
+}
+
+function planRecheck() {
+  clearTimeout(recheck);
+  if (standing.mutedUntil === null) return;
+  const { soonest, latest } = RECHECK_MS;
+  const wait = Math.min(Math.max(standing.mutedUntil - Date.now(), soonest), latest);
+  recheck = setTimeout(() => fetchStanding().catch(planRecheck), wait);
+}
+
+broker?.follow({
+  destination: "/topic/me/events",
+  hear: (notice) => notice.type === "standing" && adopt(notice),
+  catchUp: fetchStanding,
+});

@@ -1,0 +1,63 @@
+/** The lines of one chat, in order, however often and by whichever way each of them arrives. */
+
+/**
+ * @typedef {object} Person
+ * @property {number | string} id An account's id, or any stable text for a player with none.
+ * @property {string} name
+ *
+ * @typedef {object} ChatLine
+ * @property {number} [id] Only a message that the server stores has one.
+ * @property {string} text
+ * @property {Person} [from] A line from nobody is the system's.
+ * @property {Person} [to] Makes it a whisper.
+ * @property {string | null} [metadata]
+ * @property {number} [time]
+ *
+ * @typedef {Omit<ChatLine, "id"> & {id: number | string}} Entry
+ */
+
+const MOST_LINES = 200;
+
+export class Transcript {
+  /** @type {Entry[]} */
+  lines = [];
+  /** @type {Set<number>} A history that was already on its way must not bring these back. */
+  #deleted = new Set();
+  #unstored = 0;
+
+  /**
+   * @param {ChatLine} line
+   * @returns {boolean} Whether it was new.
+   */
+  add(line) {
+    const { id } = line;
+    if (id === undefined) {
+      this.lines.push({ ...line, id: `unstored-${this.#unstored++}` });
+    } else {
+      if (this.#deleted.has(id) || this.lines.some((known) => known.id === id)) return false;
+      const later = this.lines.findIndex((known) => typeof known.id === "number" && known.id > id);
+      this.lines.splice(later < 0 ? this.lines.length : later, 0, { ...line, id });
+    }
+    this.lines = this.lines.slice(-MOST_LINES);
+    return true;
+  }
+
+  /** @param {number} id */
+  delete(id) {
+    this.#deleted.add(id);
+    this.lines = this.lines.filter((line) => line.id !== id);
+  }
+
+  /**
+   * The history replaces the stored lines known before asking, since any of them may have been
+   * deleted while the page was offline. Whispers stay, and so does whatever arrives meanwhile.
+   * @param {() => Promise<ChatLine[]>} fetchHistory
+   */
+  async catchUp(fetchHistory) {
+    const doubtful = new Set(this.lines.map(({ id }) => id).filter(Number.isInteger));
+    const history = await fetchHistory();
+    for (const { id = "" } of history) doubtful.delete(id);
+    this.lines = this.lines.filter(({ id }) => !doubtful.has(id));
+    for (const line of history) this.add(line);
+  }
+}

@@ -1,0 +1,39 @@
+/** Who is online: the crowd on the hall's floor. */
+
+import { me, watchAccount } from "../account.js";
+import { avatar } from "../avatar.js";
+import { keepShowing } from "../chat/broker.js";
+import { element, find } from "../dom.js";
+import { t } from "../i18n.js";
+import { showList } from "../lists.js";
+import { showRefusal } from "../toasts.js";
+
+/** @typedef {import("../account.js").Account} Account */
+
+/** @returns {() => Account[]} The other people online now. */
+export function mountCrowd() {
+  /** @type {{count: number, accounts: Account[]}} */
+  let online = { count: 0, accounts: [] };
+  const others = () => online.accounts.filter(({ id }) => id !== me?.id);
+
+  // Whoever reads this is here, even if the server has yet to count them.
+  function draw() {
+    const crowd = me ? [me, ...others()] : others();
+    const count = Math.max(online.count, crowd.length);
+    showList(find("#crowd", HTMLElement), crowd, drawPerson);
+    find("#crowd-count", HTMLElement).textContent = t("{count} online", { count });
+  }
+
+  watchAccount(draw);
+  keepShowing("/api/online", "/topic/online", (answer) => {
+    online = answer;
+    draw();
+  }).catch(showRefusal);
+  return others;
+}
+
+/** @param {Account} account */
+function drawPerson({ id, name }) {
+  const tag = element("bdi", { class: "clipped", title: name }, name);
+  return element("li", id === me?.id ? { class: "is-me" } : {}, avatar(id), tag);
+}

@@ -1,0 +1,69 @@
+/** Joining a room by its link, its id or its name. */
+
+import { roomIn } from "../addresses.js";
+import { lookUp, Refusal, request, urlOf } from "../api.js";
+import { openDialog } from "../dialogs.js";
+import { find } from "../dom.js";
+import { onSubmit } from "../forms.js";
+import { t } from "../i18n.js";
+import { showList } from "../lists.js";
+import { openRoomCard } from "./room-card.js";
+
+/** @typedef {import("./room-card.js").ListedRoom} ListedRoom */
+
+export function mountJoinForm() {
+  const field = find("#wanted-room", HTMLInputElement);
+  onSubmit(find("#join-form", HTMLFormElement), () => join(field.value.trim()));
+}
+
+/** @param {string} wanted */
+async function join(wanted) {
+  if (!wanted) throw complaint(t("Paste an invite link, or type a room's name."));
+  const link = roomIn(wanted);
+  const linked = link && (await roomWithId(link.id));
+  // A name may look like an id, so a miss there is not the end.
+  const rooms = linked ? [linked] : await roomsNamed(wanted);
+
+  if (rooms.length === 1) {
+    location.assign(urlOf(rooms[0].path, link?.watching ? { watch: "1" } : undefined));
+  } else if (rooms.length > 1) {
+    showList(find("#namesakes ul", HTMLElement), rooms, openRoomCard);
+    openDialog("namesakes");
+  } else if (link || wanted.includes("://")) {
+    throw complaint(t("That link leads to no room here. The room may have closed."));
+  } else {
+    throw complaint(t("No open room has that name. A private room needs its link."));
+  }
+}
+
+/**
+ * @param {string} id
+ * @returns {Promise<ListedRoom | null>}
+ */
+async function roomWithId(id) {
+  try {
+    return await request("GET", `/api/rooms/${id}`);
+  } catch (error) {
+    if (Refusal.is(error, "NOT_FOUND")) return null;
+    throw error;
+  }
+}
+
+/**
+ * @param {string} name
+ * @returns {Promise<ListedRoom[]>}
+ */
+async function roomsNamed(name) {
+  try {
+    return (await lookUp("/api/rooms", { name, perPage: "100" })).rooms;
+  } catch (error) {
+    // Too long to be a name, most likely.
+    if (Refusal.is(error, "INVALID")) return [];
+    throw error;
+  }
+}
+
+/** @param {string} message */
+function complaint(message) {
+  return new Refusal({ code: "NOT_FOUND", message, errors: { room: [message] } });
+}

@@ -1,0 +1,65 @@
+/** The rooms that this player belongs to; first, those that are waiting for them. */
+
+import { me } from "../account.js";
+import { request } from "../api.js";
+import { broker } from "../chat/broker.js";
+import { find, iconButton, onClick } from "../dom.js";
+import { t } from "../i18n.js";
+import { showList } from "../lists.js";
+import { leaveRoom } from "../room/leaving.js";
+import { signedIn } from "../shell.js";
+import { showRefusal } from "../toasts.js";
+import { door, roomCard } from "./room-card.js";
+
+/** @typedef {import("./room-card.js").ListedRoom} ListedRoom */
+
+/** More would push the games off the first screen. */
+const SHOWN_AT_FIRST = 4;
+
+let showsAll = false;
+
+export function mountMyRooms() {
+  const refreshAloud = () => refresh().catch(showRefusal);
+  broker?.follow({
+    destination: "/topic/me/events",
+    hear: ({ type }) => ["your-turn", "standing"].includes(type) && refreshAloud(),
+    catchUp: refresh,
+  });
+  // Nothing announces a move made, or a room joined, in another tab.
+  document.addEventListener("visibilitychange", () => document.hidden || refreshAloud());
+  onClick("#all-my-rooms", () => {
+    showsAll = true;
+    refreshAloud();
+  });
+  signedIn.then(refreshAloud);
+}
+
+async function refresh() {
+  if (!me) return;
+  /** @type {{rooms: ListedRoom[]}} */
+  const { rooms } = await request("GET", "/api/rooms/mine");
+  const waiting = rooms.filter((room) => room.yourTurn);
+  const others = rooms.filter((room) => !room.yourTurn);
+  showSection("#my-turn", waiting);
+  showSection("#my-rooms", showsAll ? others : others.slice(0, SHOWN_AT_FIRST));
+  find("#all-my-rooms", HTMLElement).hidden = showsAll || others.length <= SHOWN_AT_FIRST;
+}
+
+/**
+ * @param {string} selector
+ * @param {ListedRoom[]} rooms
+ */
+function showSection(selector, rooms) {
+  const section = find(selector, HTMLElement);
+  section.hidden = rooms.length === 0;
+  showList(find("ul", HTMLElement, section), rooms, drawRoom);
+}
+
+/** @param {ListedRoom} room */
+function drawRoom(room) {
+  const leave = () => leaveRoom(room.id).then(refresh).catch(showRefusal);
+  return roomCard(room, [
+    room.yourTurn ? door(room, t("Play"), "button-primary") : door(room, t("Open"), "button-sun"),
+    iconButton("leave", t("Leave {room}", { room: room.name }), leave),
+  ]);
+}

@@ -1,0 +1,51 @@
+/** The open rooms of every game. */
+
+import { lookUp, Refusal } from "../api.js";
+import { keepShowing } from "../chat/broker.js";
+import { find, onClick } from "../dom.js";
+import { showList } from "../lists.js";
+import { setPanelCount } from "../panels.js";
+import { showRefusal } from "../toasts.js";
+import { openRoomCard } from "./room-card.js";
+
+/** @typedef {{rooms: import("./room-card.js").ListedRoom[], total: number, pages: number}} Page */
+
+/** @type {Page} */
+let first = { rooms: [], total: 0, pages: 1 };
+let pagesWanted = 1;
+let drawings = 0;
+
+export function mountOpenRooms() {
+  keepShowing("/api/rooms", "/topic/rooms", (page) => {
+    first = page;
+    draw().catch(showRefusal);
+  }).catch(showTrouble);
+  onClick("#more-rooms", () => {
+    pagesWanted += 1;
+    draw().catch(showRefusal);
+  });
+}
+
+/** Only the first page is live. A change in it shifts the others, so they are fetched again. */
+async function draw() {
+  const drawing = ++drawings;
+  const { total, pages } = first;
+  const rooms = [...first.rooms];
+  for (let page = 2; page <= Math.min(pagesWanted, pages); page++) {
+    rooms.push(...(await lookUp("/api/rooms", { page: String(page) })).rooms);
+    if (drawing !== drawings) return;
+  }
+
+  const distinct = new Map(rooms.map((room) => [room.id, room]));
+  showList(find("#open-rooms", HTMLElement), [...distinct.values()], openRoomCard);
+  setPanelCount("open-rooms", total);
+  find("#more-rooms", HTMLElement).hidden = pagesWanted >= pages;
+  find("#no-rooms", HTMLElement).hidden = total > 0;
+  find("#rooms-trouble", HTMLElement).textContent = "";
+}
+
+/** @param {unknown} error */
+function showTrouble(error) {
+  if (!(error instanceof Refusal)) throw error;
+  find("#rooms-trouble", HTMLElement).textContent = error.message;
+}

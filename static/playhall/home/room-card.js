@@ -1,0 +1,77 @@
+/** One room in a list. */
+
+import { urlOf } from "../api.js";
+import { element, findAll, icon } from "../dom.js";
+import { t } from "../i18n.js";
+
+/**
+ * @typedef {object} ListedRoom
+ * @property {string} id
+ * @property {string} game
+ * @property {string} name
+ * @property {string} path
+ * @property {string | null} picture
+ * @property {boolean} private
+ * @property {import("../account.js").Account | null} creator
+ * @property {number} online
+ * @property {boolean} [yourTurn]
+ */
+
+const games = new Map(findAll("[data-game]", HTMLElement).map((card) => [card.dataset.game, card]));
+
+/**
+ * @param {ListedRoom} room
+ * @param {HTMLElement[]} actions
+ */
+export function roomCard(room, actions) {
+  const game = games.get(room.game)?.dataset.title ?? room.game;
+  const detail = room.creator ? t("{game}, by {name}", { game, name: room.creator.name }) : game;
+  return element(
+    "li",
+    { class: room.yourTurn ? "card room-card is-my-turn" : "card room-card" },
+    element("div", { class: "room-picture" }, pictureOf(room), ...badgesOf(room)),
+    element("h3", { class: "clipped", dir: "auto", title: room.name }, room.name),
+    element("p", { class: "clipped field-note" }, detail),
+    element("div", { class: "row" }, ...actions),
+  );
+}
+
+/**
+ * A card with the two ways in that anyone has.
+ * @param {ListedRoom} room
+ */
+export function openRoomCard(room) {
+  const watch = door(room, t("Watch"), "button-quiet", { watch: "1" });
+  return roomCard(room, [door(room, t("Join"), "button-primary"), watch]);
+}
+
+/**
+ * @param {ListedRoom} room
+ * @param {string} label
+ * @param {string} look A button's class.
+ * @param {Record<string, string>} [query]
+ */
+export function door({ name, path }, label, look, query) {
+  const href = urlOf(path, query);
+  return element("a", { class: `button ${look}`, href, "aria-label": `${label}: ${name}` }, label);
+}
+
+/**
+ * A room with no picture borrows the art on its game's card.
+ * @param {ListedRoom} room
+ */
+function pictureOf({ game, picture }) {
+  if (picture) return element("img", { src: urlOf(picture), alt: "", loading: "lazy" });
+  return games.get(game)?.querySelector(".game-art")?.cloneNode(true) ?? "";
+}
+
+/** @param {ListedRoom} room */
+function badgesOf({ online, private: isPrivate }) {
+  const label = t("{count} online", { count: online });
+  const crowd = { class: "badge tint-mint room-online", role: "img", title: label };
+  const lock = { class: "badge tint-lilac room-private", role: "img", title: t("Private") };
+  return [
+    online > 0 ? element("span", crowd, icon("players"), String(online)) : "",
+    isPrivate ? element("span", lock, icon("lock")) : "",
+  ];
+}

@@ -1,0 +1,58 @@
+/** The page that takes over an account from another device. */
+
+import { isAnotherPlayer, me } from "./account.js";
+import { Refusal, request, tabCredential, urlOf } from "./api.js";
+import { avatar } from "./avatar.js";
+import { find, findAll, onClick } from "./dom.js";
+import { t } from "./i18n.js";
+import { signedIn } from "./shell.js";
+import { tabStorage } from "./storage.js";
+import { showRefusal } from "./toasts.js";
+
+/** The code leaves the address bar and the history. The tab keeps it, to outlast a reload. */
+function takeCode() {
+  const code = location.hash.slice(1) || tabStorage.get("moveCode");
+  tabStorage.set("moveCode", code);
+  history.replaceState(null, "", location.pathname + location.search);
+  return code;
+}
+
+/** @param {"offer" | "already" | "spent" | "trouble"} step */
+function showStep(step) {
+  for (const section of findAll("[data-step]", HTMLElement)) {
+    section.hidden = section.dataset.step !== step;
+    if (!section.hidden) find("h1", HTMLElement, section).focus();
+  }
+}
+
+async function preview() {
+  if (!code) return showStep("spent");
+  const { id, name } = await request("POST", "/api/accounts/transfers/preview", { code });
+  if (id === me?.id && !isAnotherPlayer()) return showStep("already");
+  find("#arrival-avatar", HTMLElement).replaceChildren(avatar(id));
+  find("#arrival-question", HTMLElement).textContent = t("Play as {name} here?", { name });
+  showStep("offer");
+}
+
+async function redeem() {
+  await request("POST", "/api/accounts/transfers/redeem", { code });
+  tabCredential.set(null);
+  tabStorage.set("moveCode", null);
+  location.replace(urlOf("/"));
+}
+
+/** @param {unknown} error */
+function explain(error) {
+  if (Refusal.is(error, "NOT_FOUND") || Refusal.is(error, "INVALID")) return showStep("spent");
+  showStep("trouble");
+  showRefusal(error);
+}
+
+const code = takeCode();
+// A second link opened in this tab changes only the fragment, which loads nothing.
+addEventListener("hashchange", () => location.reload());
+onClick("#redeem", () => redeem().catch(explain));
+onClick("#try-again", () => preview().catch(explain));
+// A first visit's new cookie must not arrive after the one that replaces it.
+await signedIn;
+preview().catch(explain);

@@ -1,0 +1,58 @@
+/** The list of the people in a room. */
+
+import { me } from "../account.js";
+import { avatar } from "../avatar.js";
+import { element, find, icon, iconButton } from "../dom.js";
+import { t } from "../i18n.js";
+import { showList } from "../lists.js";
+import { setPanelCount } from "../panels.js";
+import { showRefusal } from "../toasts.js";
+
+/**
+ * @typedef {object} Player
+ * @property {number | string} id An account's id, or the socket's for a player with none.
+ * @property {string} name
+ * @property {boolean} host
+ * @property {boolean} watching
+ */
+
+const MOST_LISTED = 100;
+
+/**
+ * @param {import("./room.js").Room} room
+ * @param {Player[]} players
+ * @param {(player: Player) => void} [whisperTo] For a game that has whispers.
+ */
+export function showPlayers(room, players, whisperTo) {
+  const myself = players.filter(({ id }) => id === me?.id);
+  const others = players.filter(({ id }) => id !== me?.id);
+  const canKick = myself.some(({ host }) => host);
+  const rows = [...myself, ...others.slice(0, MOST_LISTED)].map((row) => ({ ...row, canKick }));
+
+  showList(find("#roster", HTMLElement), rows, (player) => {
+    const { id, name } = player;
+    const row = element("li", {}, avatar(id), element("bdi", { class: "clipped" }, name));
+    row.append(...badgesOf(player));
+    if (id === me?.id) return row;
+    if (whisperTo) {
+      row.append(iconButton("chat", t("Whisper to {name}", { name }), () => whisperTo(player)));
+    }
+    if (canKick) {
+      const kick = () => room.kick(player).catch(showRefusal);
+      row.append(iconButton("kick", t("Kick {name}", { name }), kick));
+    }
+    return row;
+  });
+  find("#alone", HTMLElement).hidden = others.length > 0;
+  setPanelCount("players", players.length);
+}
+
+/** @param {Player} player */
+function badgesOf({ id, host, watching }) {
+  const eye = { class: "badge tint-sky", role: "img", title: t("Watching") };
+  return [
+    host ? element("span", { class: "badge tint-sun" }, icon("crown"), t("host")) : "",
+    watching ? element("span", eye, icon("eye")) : "",
+    id === me?.id ? element("span", { class: "badge" }, t("you")) : "",
+  ];
+}

@@ -1,0 +1,31 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Transcript } from "../../static/playhall/chat/transcript.js";
+
+const stored = (id) => ({ id, text: String(id) });
+const textsOf = ({ lines }) => lines.map(({ text }) => text);
+
+test("a line heard while the history is on its way is shown once, in its place", async () => {
+  const transcript = new Transcript();
+  await transcript.catchUp(async () => {
+    transcript.add(stored(2));
+    transcript.add(stored(3));
+    return [stored(1), stored(2)];
+  });
+  assert.deepEqual(textsOf(transcript), ["1", "2", "3"]);
+  assert.equal(transcript.add(stored(2)), false);
+});
+
+test("catching up drops what was deleted meanwhile, and keeps whispers", async () => {
+  const transcript = new Transcript();
+  for (const line of [stored(1), { text: "psst" }, stored(2)]) transcript.add(line);
+  await transcript.catchUp(async () => [stored(1), stored(3)]);
+  assert.deepEqual(textsOf(transcript), ["1", "psst", "3"]);
+});
+
+test("a late history does not bring back a deleted line", async () => {
+  const transcript = new Transcript();
+  transcript.delete(1);
+  await transcript.catchUp(async () => [stored(1)]);
+  assert.deepEqual(textsOf(transcript), []);
+});
