@@ -9,6 +9,7 @@ import pytest
 from playhall.factory import create_app
 from playhall.limits import Limits
 from playhall.settings import Settings
+from tests.harness.people import Person
 
 
 class ManualTasks:
@@ -135,3 +136,18 @@ def make_hall(tmp_path):
 @pytest.fixture
 def memory(make_hall):
     return make_hall()
+
+
+@pytest.fixture
+def ada(memory):
+    return Person(memory, "Ada")
+
+
+@pytest.fixture
+def bo(memory):
+    return Person(memory, "Bo")
+
+
+@pytest.fixture
+def cy(memory):
+    return Person(memory, "Cy")

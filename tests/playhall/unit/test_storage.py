@@ -2,12 +2,14 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from flask import Flask
 
-from playhall.settings import StartupError
+from playhall.settings import Settings, StartupError
 from playhall.storage import checkpoints
-from playhall.storage.database import Model
+from playhall.storage.database import Database, Model
 
 
 def test_the_migrations_build_the_tables_that_the_models_describe(memory):
@@ -59,3 +61,20 @@ def test_two_halls_in_one_process_do_not_meet(make_hall):
     assert other.http.get(f"/game/{canvas}").status_code == 404
     assert not other.connect(auth={"uuid": uuid}).connected
     assert one.connect(auth={"uuid": uuid}).connected
+
+
+def test_a_room_from_the_first_schema_gains_its_name_key_and_its_member(
+    make_hall, tmp_path, monkeypatch
+):
+    settings = Settings(tmp_path / "hall0")
+    settings.data_dir.mkdir()
+    with monkeypatch.context() as patch:
+        patch.setattr(command, "upgrade", lambda config, _, up=command.upgrade: up(config, "0001"))
+        with closing(Database(Flask("old"), settings)) as old, old.main.begin() as connection:
+            connection.exec_driver_sql("INSERT INTO accounts VALUES (1, 'f', 'Ada', 0)")
+            connection.exec_driver_sql(
+                "INSERT INTO rooms VALUES (1, 'old', 'pixelsmash', 'ÑANDÚ', 0, 1, '{}', 0)"
+            )
+    hall = make_hall().hall
+    assert hall.rooms.count(["pixelsmash"], "ñandú") == 1
+    assert hall.members.among("old", [1]) == {1}
