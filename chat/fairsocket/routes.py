@@ -17,6 +17,7 @@ from playhall.hall import Hall, current_hall
 from playhall.languages import known_language
 from playhall.serving.conversation import Conversation, converse
 from playhall.serving.streaming import allow_streaming, has_hung_up
+from playhall.web.api import whole_body
 
 PREFIX = "/fairsocket"
 _SESSION = "/<string(maxlength=64):server>/<string(maxlength=128):name>"
@@ -94,7 +95,7 @@ def send(server: str, name: str) -> Response:
     if session is None:
         return _text("There is no such session. Open a new one.", 404)
     _require_owner(session)
-    session.link.receive("".join(frames.read_messages(_whole_body())))
+    session.link.receive("".join(frames.read_messages(whole_body())))
     return _text("", 204)
 
 
@@ -147,12 +148,6 @@ def _require_owner(session: HttpSession) -> None:
         account = _caller().account
         if account is None or account.id != owner.id:
             abort(_text("This session was opened by another account. Open a new one.", 403))
-
-
-def _whole_body() -> bytes:
-    body = request.get_data()
-    # Werkzeug cuts a chunked body off at the limit, and refuses it only if asked for more.
-    return body + request.stream.read(1)
 
 
 def _text(text: str, status: int = 200) -> Response:

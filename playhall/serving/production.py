@@ -53,6 +53,8 @@ def serve(host: str, port: int) -> None:
         eventlet.wsgi.server,
         listener,
         app,
+        # eventlet joins a chunked request's pieces without saying so, and Flask would see no body.
+        environ={"wsgi.input_terminated": True},
         max_size=settings.limits.connections,
         socket_timeout=_IDLE_SECONDS,
         log=logging.getLogger("playhall.http"),

@@ -17,7 +17,7 @@ def socket_of(environ: WSGIEnvironment) -> socket.socket | None:
 
 
 def allow_streaming(app: Flask, prefix: str) -> None:
-    """Under ``prefix``, read chunked requests, and send each piece of a response as it comes.
+    """Under ``prefix``, send each piece of a response as it comes.
 
     A view cannot ask for this itself: Flask-SocketIO hands it a copy of the server's ``environ``.
     """
@@ -26,9 +26,6 @@ def allow_streaming(app: Flask, prefix: str) -> None:
     def unbuffered(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         if environ.get("PATH_INFO", "").startswith(prefix) and (sock := socket_of(environ)):
             environ["eventlet.minimum_write_chunk_size"] = 0
-            if environ.get("HTTP_TRANSFER_ENCODING", "").lower() == "chunked":
-                # eventlet joins the chunks but does not say so, and Flask would see no body.
-                environ["wsgi.input_terminated"] = True
             with contextlib.suppress(OSError):
                 sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         return wsgi_app(environ, start_response)

@@ -100,8 +100,15 @@ def open_api(app: Flask) -> flask_smorest.Api:
     return api
 
 
+def whole_body() -> bytes:
+    """The request's body, or a refusal if it is over the limit."""
+    body = request.get_data()
+    # Werkzeug cuts a chunked body off at the limit, and refuses it only if asked for more.
+    return body + request.stream.read(1) if request.content_length is None else body
+
+
 def _read_body() -> object:
-    data = request.get_data().removeprefix(b"\xef\xbb\xbf").strip()
+    data = whole_body().removeprefix(b"\xef\xbb\xbf").strip()
     # `curl -d` labels JSON as a form, so the first byte decides.
     if request.mimetype in _FORM_TYPES and not data.startswith((b"{", b"[")):
         return _read_form()

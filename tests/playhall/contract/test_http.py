@@ -63,3 +63,11 @@ def test_the_api_describes_itself(any_server):
 
     assert {"/api/accounts", "/api/accounts/me", "/game"} <= {path.rstrip("/") for path in paths}
     assert any_server.request("GET", "/api/docs").headers["Content-Type"].startswith("text/html")
+
+
+def test_a_chunked_body_is_read_whole_or_refused_whole(any_server):
+    def sign_up(*chunks):
+        return any_server.request("POST", "/api/accounts", data=iter(chunks))
+
+    assert sign_up(b'{"name": ', b'"Ada"}').json()["name"] == "Ada"
+    assert http_refusal(sign_up(b'{"name": "Ada"}', b" " * 2**20)) == (413, "TOO_LARGE")
