@@ -24,9 +24,7 @@ export class Room {
     this.id = id;
     this.connection = new Connection(namespace, this.watching ? { ...query, watch: "1" } : query);
     this.connection.onRefused = ({ message }) => this.end(t("You cannot join this room"), message);
-    this.connection.on("removed", ({ code, message }) => {
-      this.end(code === "LEFT" ? t("You have left") : t("You were put out"), message);
-    });
+    this.connection.on("removed", ({ message }) => this.end(t("Your visit is over"), message));
     mountPanels();
     mountInviteDialog(id);
     onClick("[data-leaves]", () => this.#leave().catch(showRefusal));
