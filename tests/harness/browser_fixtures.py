@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.harness.accounts import new_account
 from tests.harness.programs import require_program
 from tests.harness.waiting import PATIENCE
 
@@ -56,6 +57,29 @@ def open_page(chromium):
     for page, _ in opened:
         page.context.close()
     assert not unexpected, "The browser reported errors:\n" + "\n".join(unexpected)
+
+
+@pytest.fixture
+def visit(open_page):
+    """`visit(server, who, **new_context_options)`: a Visitor, with its account as `.account`.
+
+    `who` is an account, or the name for a new one. `live=False` waits for no connection, and
+    `path=None` leaves the page blank.
+    """
+    from tests.harness.visitors import Visitor
+
+    def visit(server, who, *, path="/", live=True, **options) -> Visitor:
+        visitor = Visitor(open_page("about:blank", reduced_motion="reduce", **options))
+        visitor.account = new_account(server, who) if isinstance(who, str) else who
+        cookie = {"name": "playhall_account", "value": visitor.account["uuid"], "url": server.url}
+        visitor.page.context.add_cookies([cookie])
+        if path:
+            visitor.page.goto(server.url + path)
+        if path and live:
+            visitor.wait_until_live()
+        return visitor
+
+    return visit
 
 
 def _record_errors(context) -> list[str]:

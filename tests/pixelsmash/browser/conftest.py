@@ -1,6 +1,5 @@
 import pytest
 
-from tests.harness.accounts import new_account
 from tests.pixelsmash.browser.pages import Canvas, Painter, Wire
 
 
@@ -21,14 +20,11 @@ def canvas(new_canvas) -> Canvas:
 
 
 @pytest.fixture
-def join(open_page):
+def join(visit):
     """`join(canvas, name, **context_options)`: a painter with a browser and an account."""
 
     def join(canvas: Canvas, name: str = "Ada", *, wired: bool = False, **options) -> Painter:
-        page = open_page("about:blank", reduced_motion="reduce", **options)
-        uuid = new_account(canvas.server, name)["uuid"]
-        cookie = {"name": "playhall_account", "value": uuid, "url": canvas.server.url}
-        page.context.add_cookies([cookie])
+        page = visit(canvas.server, name, path=None, **options).page
         wire = Wire(page) if wired else None
         page.goto(canvas.url)
         painter = Painter(page, canvas)

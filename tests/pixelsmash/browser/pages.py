@@ -3,11 +3,10 @@
 from playwright.sync_api import Page, expect
 
 from pixelsmash.views.palettes import PALETTES
+from tests.harness.visitors import Visitor
 from tests.harness.waiting import wait_until
 
 Cell = tuple[int, int]
-
-PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
 
 # The free space that viewport.js leaves round a fitted board.
 MARGIN = 14
@@ -24,6 +23,7 @@ class Canvas:
 
     def __init__(self, server, canvas_id: str) -> None:
         self.server = server
+        self.id = canvas_id
         self.route = f"/game/{canvas_id}"
         self.url = f"{server.url}/pixelsmash/{canvas_id}"
         state = self.state()
@@ -40,18 +40,15 @@ class Canvas:
         wait_until(lambda: self.painted() == painted, f"the server to hold {painted}")
 
 
-class Painter:
+class Painter(Visitor):
     """One browser on a canvas. Cells are located as on a board that fits the screen."""
 
     def __init__(self, page: Page, canvas: Canvas) -> None:
-        self.page = page
+        super().__init__(page)
         self.canvas = canvas
         self.board = page.locator("#board")
-        self.chat = page.locator("#chat-log")
         self.roster = page.locator("#roster li")
         self.inspector = page.locator("#inspector")
-        self.connection = page.locator("#connection")
-        self.toasts = page.locator("#toasts")
         self.zoom = page.locator("#zoom-level")
         self.wait_for_board()
 
@@ -74,9 +71,6 @@ class Painter:
     def choose(self, *labels: str) -> None:
         for label in labels:
             self.page.get_by_role("radio", name=label, exact=True).check()
-
-    def press(self, label: str) -> None:
-        self.page.get_by_role("button", name=label, exact=True).click()
 
     def hover(self, cell: Cell) -> None:
         self.page.mouse.move(*self.point_at(cell))
@@ -101,17 +95,8 @@ class Painter:
     def comes_to_see(self, cell: Cell, color: int | None, palette: str = "studio") -> None:
         wait_until(lambda: self.color_at(cell, palette) == color, f"colour {color} at {cell}")
 
-    def say(self, message: str) -> None:
-        self.page.locator("#chat-field").fill(message)
-        self.page.keyboard.press("Enter")
-
     def whisper_to(self, name: str) -> None:
         self.roster.get_by_role("button", name=f"Whisper to {name}").click()
-
-    def rename(self, name: str) -> None:
-        self.page.locator("#account-button").click()
-        self.page.get_by_label("Your name").fill(name)
-        self.press("Save name")
 
 
 class Wire:

@@ -120,12 +120,13 @@ def test_a_link_to_no_canvas_gives_a_page_with_a_way_back(server, open_page):
     page.expected_errors.append("404")
     expect(page.get_by_role("main")).to_contain_text("There is no such canvas.")
     page.get_by_role("link", name="Back to the hall").click()
-    expect(page.get_by_role("link", name="Start painting")).to_be_visible()
+    expect(page.get_by_role("link", name="Pixel Smash").first).to_be_visible()
 
 
 def test_spanish_reaches_templates_scripts_and_refusals(canvas, gallery):
     gallery.expected_errors.append("400")
-    gallery.get_by_role("link", name="Español").click()
+    with gallery.expect_navigation():
+        gallery.get_by_role("link", name="Español").click()
     form = open_form(gallery, "Nuevo lienzo")
     form.get_by_label("Ancho").fill("0")
     form.get_by_role("button", name="Crear lienzo").click()

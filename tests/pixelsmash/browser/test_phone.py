@@ -3,12 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.pixelsmash.browser.pages import PHONE
-
-CUT_OFF = """() => [...document.querySelectorAll("a, button, input, label")]
-    .filter((control) => control.checkVisibility())
-    .filter((control) => control.getBoundingClientRect().right > 360)
-    .map((control) => control.outerHTML)"""
+from tests.harness.visitors import PHONE
 
 
 @pytest.fixture
@@ -53,11 +48,11 @@ def test_the_chat_tab_counts_unread_messages_until_it_is_raised(phone, ada):
 def test_no_control_is_cut_off_even_in_spanish(new_canvas, join):
     canvas = new_canvas(name="W" * 64, colors=32, physics={"engine": "decay"}, private=False)
     phone = join(canvas, "W" * 32, locale="es-ES", **PHONE)
-    assert phone.page.evaluate(CUT_OFF) == []
+    assert phone.controls_cut_off_a_phone() == []
     phone.choose("Sello")
-    assert phone.page.evaluate(CUT_OFF) == []
+    assert phone.controls_cut_off_a_phone() == []
 
     phone.page.get_by_role("link", name="Pixel Smash").tap()
     expect(phone.page.get_by_role("heading", name="W" * 64)).to_be_visible()
     phone.page.get_by_role("button", name="Nuevo lienzo").first.tap()
-    assert phone.page.evaluate(CUT_OFF) == []
+    assert phone.controls_cut_off_a_phone() == []

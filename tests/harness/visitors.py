@@ -1,0 +1,53 @@
+"""What every page has, as a player uses it."""
+
+from playwright.sync_api import Page, expect
+
+PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+
+_CUT_OFF = """() => [...document.querySelectorAll("a, button, input, label, select")]
+    .filter((control) => control.checkVisibility())
+    .filter((control) => control.getBoundingClientRect().right > 360)
+    .map((control) => control.outerHTML)"""
+
+
+class Visitor:
+    """One tab."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.chat = page.locator("#chat-log")
+        self.chat_field = page.locator("#chat-field")
+        self.connection = page.locator("#connection")
+        self.crowd = page.locator("#crowd")
+        self.dialog = page.get_by_role("dialog")
+        self.name = page.locator("#account-name")
+        self.toasts = page.locator("#toasts")
+
+    def wait_until_live(self) -> None:
+        expect(self.connection).to_have_attribute("data-state", "online")
+
+    def another_tab(self, url: str) -> "Visitor":
+        tab = Visitor(self.page.context.new_page())
+        tab.page.goto(url)
+        return tab
+
+    def press(self, label: str) -> None:
+        self.page.get_by_role("button", name=label, exact=True).click()
+
+    def confirm(self, label: str) -> None:
+        self.dialog.get_by_role("button", name=label, exact=True).click()
+
+    def open_menu(self) -> None:
+        self.page.locator("#account-button").click()
+
+    def rename(self, name: str) -> None:
+        self.open_menu()
+        self.page.get_by_label("Your name").fill(name)
+        self.page.keyboard.press("Enter")
+
+    def say(self, message: str) -> None:
+        self.chat_field.fill(message)
+        self.page.keyboard.press("Enter")
+
+    def controls_cut_off_a_phone(self) -> list[str]:
+        return self.page.evaluate(_CUT_OFF)
