@@ -140,10 +140,12 @@ def test_a_million_pixel_board_shows_another_players_stroke(new_canvas, join):
     bob.comes_to_see((880, 880), 12)
 
 
-def test_the_invite_link_is_copied_even_without_the_clipboard_api(canvas, ada):
+def test_an_invite_link_is_copied_even_without_the_clipboard_api(canvas, ada):
     ada.page.evaluate("delete Navigator.prototype.clipboard")
     ada.press("Invite")
+    ada.press("Copy a watch-only link")
     expect(ada.toasts).to_contain_text("Link copied")
+    ada.confirm("Close")
     field = ada.page.locator("#chat-field")
     field.press("ControlOrMeta+V")
-    expect(field).to_have_value(canvas.url)
+    expect(field).to_have_value(f"{canvas.server.url}/r/{canvas.id}?watch=1")
