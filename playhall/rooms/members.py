@@ -22,6 +22,12 @@ class Member(NamedTuple):
 
     account_id: int
     watching: bool
+    to_move: bool
+
+    @classmethod
+    def of(cls, row: MemberRow) -> "Member":
+        """A copy that outlives its session."""
+        return cls(row.account_id, row.watching, row.to_move)
 
 
 def require_room_row(session: Session, room_id: str) -> None:
@@ -77,15 +83,19 @@ class Members:
         """A room's members, in the order that they joined."""
         query = select(MemberRow).filter_by(room_id=room_id).order_by(MemberRow.joined_at)
         with self._database.reading() as session:
-            return [Member(row.account_id, row.watching) for row in session.scalars(query)]
+            return [Member.of(row) for row in session.scalars(query)]
 
-    def rooms_of(self, account_id: int, most: int | None = _MOST_LISTED) -> list[tuple[Room, bool]]:
-        """An account's rooms, and whether it is to move there: those first, then the latest."""
+    def rooms_of(
+        self, account_id: int, most: int | None = _MOST_LISTED
+    ) -> list[tuple[Room, Member]]:
+        """An account's rooms: those where it is to move first, then the latest."""
         query = (
-            select(RoomRow, MemberRow.to_move)
+            select(RoomRow, MemberRow)
             .join(MemberRow)
             .where(MemberRow.account_id == account_id)
             .order_by(MemberRow.to_move.desc(), MemberRow.joined_at.desc())
         )
         with self._database.reading() as session:
-            return [(Room.of(row), to_move) for row, to_move in session.execute(query.limit(most))]
+            return [
+                (Room.of(room), Member.of(own)) for room, own in session.execute(query.limit(most))
+            ]

@@ -68,6 +68,7 @@ class OwnRoomSchema(RoomSchema):
     """A room that the caller is in."""
 
     your_turn = fields.Boolean(required=True, data_key="yourTurn")
+    watching = fields.Boolean(required=True)
 
 
 class RoomPageSchema(Schema):
@@ -102,9 +103,8 @@ def mine() -> Json:
         pair for pair in hall.members.rooms_of(current_account().id) if pair[0].game in hall.games
     ]
     cards = listing.cards(hall, [room for room, _ in own])
-    return {
-        "rooms": [card | {"your_turn": turn} for card, (_, turn) in zip(cards, own, strict=True)]
-    }
+    roles = ({"your_turn": member.to_move, "watching": member.watching} for _, member in own)
+    return {"rooms": [card | role for card, role in zip(cards, roles, strict=True)]}
 
 
 @blueprint.get("/<room_id>")

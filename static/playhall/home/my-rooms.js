@@ -58,8 +58,9 @@ function showSection(selector, rooms) {
 /** @param {ListedRoom} room */
 function drawRoom(room) {
   const leave = () => leaveRoom(room.id).then(refresh).catch(showRefusal);
+  const open = door(room, t("Open"), "button-sun", room.watching ? { watch: "1" } : {});
   return roomCard(room, [
-    room.yourTurn ? door(room, t("Play"), "button-primary") : door(room, t("Open"), "button-sun"),
+    room.yourTurn ? door(room, t("Play"), "button-primary") : open,
     iconButton("leave", t("Leave {room}", { room: room.name }), leave),
   ]);
 }

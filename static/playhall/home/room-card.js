@@ -15,6 +15,7 @@ import { t } from "../i18n.js";
  * @property {import("../account.js").Account | null} creator
  * @property {number} online
  * @property {boolean} [yourTurn]
+ * @property {boolean} [watching]
  */
 
 const games = new Map(findAll("[data-game]", HTMLElement).map((card) => [card.dataset.game, card]));

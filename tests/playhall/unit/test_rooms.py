@@ -106,6 +106,7 @@ def test_a_spectator_sees_and_chats_but_cannot_paint(memory, ada, bo):
     for event, payload in (("set-pixel", PIXEL), ("draft-pixel", PIXEL), ("set-phaser", worm)):
         assert event_refusal(spectator.call(event, payload)) == "FORBIDDEN"
     assert spectator.call("chat", {"message": "nice"})["ok"]
+    assert bo.request("GET", "/api/rooms/mine").json["rooms"][0]["watching"] is True
     assert memory.http.get(f"/game/{room}").json["players"][spectator.sid]["watching"] is True
 
 
