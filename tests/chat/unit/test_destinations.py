@@ -1,7 +1,6 @@
 """The interceptor, the queues and the three calls for server code."""
 
 import json
-from uuid import uuid4
 
 import pytest
 
@@ -10,6 +9,7 @@ from playhall.refusals import Code, Refusal
 from tests.harness.chatting import ANSWERS, ERRORS, EVENTS, heard, listen, post, send, subscribe
 from tests.harness.refusals import event_refusal
 
+NOBODY = "123e4567-e89b-12d3-a456-426614174000"
 LOGIN, LOGGED_IN = "/app/account/login", "/user/queue/account/login"
 
 
@@ -32,7 +32,7 @@ def guest(memory):
         ("/topic/moderation", "FORBIDDEN"),
         ("/topic/room/nowhere", "FORBIDDEN"),
         ("/topic/me/events", "UNAUTHORIZED"),
-        (f"/topic/{uuid4()}/events", "UNAUTHORIZED"),
+        (f"/topic/{NOBODY}/events", "UNAUTHORIZED"),
         ("/topic/1/events", "NOT_FOUND"),
         ("/topic/chat/0", "NOT_FOUND"),
         ("/topic/chat/01", "NOT_FOUND"),
@@ -72,7 +72,7 @@ def test_an_empty_login_makes_an_account_and_identifies_the_connection(memory, g
 
 
 def test_a_wrong_uuid_is_refused_on_the_routes_own_queue(guest):
-    send(guest, LOGIN, uuid=str(uuid4()))
+    send(guest, LOGIN, uuid=NOBODY)
     post(guest, "hello", uuid="nonsense")
     post(guest, "hello")
     assert [answer["status"] for answer in heard(guest, LOGGED_IN)] == ["UNAUTHORIZED"]
