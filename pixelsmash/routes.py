@@ -1,5 +1,6 @@
 """The REST routes under ``/game/``."""
 
+from functools import partial
 from typing import Any, cast
 
 import orjson
@@ -7,7 +8,9 @@ from flask import Response, current_app, request
 from marshmallow import fields
 
 from pixelsmash import saves
+from pixelsmash.live.easel import Easel
 from pixelsmash.live.gallery import GAME, Gallery, is_host_token
+from pixelsmash.modes import MODES
 from pixelsmash.rules.film import shrink
 from pixelsmash.schemas.requests import (
     NewCanvas,
@@ -17,8 +20,10 @@ from pixelsmash.schemas.requests import (
     TimelapseSchema,
 )
 from pixelsmash.views import pictures, state
+from pixelsmash.views.palettes import Rgb, color_table
 from playhall.accounts.credentials import bearer, cookie_account, identify
 from playhall.hall import current_hall
+from playhall.languages import known_language
 from playhall.refusals import Code, Refusal
 from playhall.rooms.directory import Room
 from playhall.schemas import Schema
@@ -42,6 +47,9 @@ class _CanvasSchema(Schema):
     colors = fields.Integer(required=True)
     physics = fields.Nested(PhysicsSchema, required=True)
     mode = fields.String(required=True, allow_none=True)
+    cooldown = fields.Integer(required=True)
+    review = fields.Boolean(required=True)
+    locked = fields.Boolean(required=True)
 
 
 class ListedCanvasSchema(_CanvasSchema):
@@ -54,9 +62,22 @@ class GameStateSchema(_CanvasSchema):
     """``pixels[y][x]`` is ``{x, y, state: {color, owner, status}}``, on small boards only."""
 
     private = fields.Boolean(required=True)
+    host_away = fields.Boolean(required=True, data_key="hostAway")
+    placard = fields.Dict(required=True, allow_none=True)
     seq = fields.Integer(required=True)
     players = fields.Dict(keys=fields.String(), values=fields.Dict(), required=True)
     pixels = fields.List(fields.List(fields.Dict()))
+
+
+class ModeSchema(Schema):
+    """A built-in game, and the board that it picks."""
+
+    mode = fields.String(required=True)
+    title = fields.String(required=True)
+    rules = fields.String(required=True)
+    width = fields.Integer(required=True)
+    height = fields.Integer(required=True)
+    colors = fields.Integer(required=True)
 
 
 def current_gallery() -> Gallery:
@@ -93,6 +114,19 @@ def listing() -> list[state.Json]:
     ]
 
 
+@blueprint.get("/modes")
+@blueprint.answer(200, ModeSchema(many=True))
+def modes() -> list[state.Json]:
+    """List the built-in games."""
+    say = partial(
+        current_hall().catalogs.translate, language=known_language(request.args.get("lang"))
+    )
+    return [
+        {"mode": mode, "title": say(game.title), "rules": say(game.rules), **game.options}
+        for mode, game in MODES.items()
+    ]
+
+
 @blueprint.get("/<canvas_id>")
 @blueprint.answer(200, GameStateSchema)
 def read(canvas_id: str) -> Response:
@@ -107,8 +141,8 @@ def read(canvas_id: str) -> Response:
 def picture(look: dict[str, Any], canvas_id: str) -> Response:
     """Draw a canvas."""
     easel = current_gallery().open(canvas_id)
-    plane, colors = shrink(easel.colors(), look.pop("fit")), easel.canvas.options.colors
-    image = current_hall().tasks.offload(lambda: pictures.png(plane, colors, **look))
+    plane, table = shrink(easel.colors(), look["fit"]), _color_table(easel, look)
+    image = current_hall().tasks.offload(lambda: pictures.png(plane, table, look["scale"]))
     return Response(image, mimetype="image/png")
 
 
@@ -118,8 +152,10 @@ def picture(look: dict[str, Any], canvas_id: str) -> Response:
 def timelapse(look: dict[str, Any], canvas_id: str) -> Response:
     """Draw a canvas's history."""
     easel = current_gallery().open(canvas_id)
-    film, plane, colors = easel.film, easel.colors(), easel.canvas.options.colors
-    image = current_hall().tasks.offload(lambda: pictures.timelapse(film, plane, colors, **look))
+    film, plane, table = easel.film, easel.colors(), _color_table(easel, look)
+    image = current_hall().tasks.offload(
+        lambda: pictures.timelapse(film, plane, table, look["scale"])
+    )
     return Response(image, mimetype="image/gif")
 
 
@@ -130,6 +166,10 @@ def delete(canvas_id: str) -> None:
     room = current_gallery().room(canvas_id)
     _require_host(room)
     current_gallery().delete(room)
+
+
+def _color_table(easel: Easel, look: dict[str, Any]) -> Rgb:
+    return color_table(look["palette"], easel.canvas.options.colors, easel.canvas.placard)
 
 
 def _require_host(room: Room) -> None:

@@ -1,7 +1,7 @@
 """How a canvas is stored: its options in its room's row, and all else in a checkpoint.
 
 A checkpoint has the parts ``state`` (JSON), ``colors`` and ``owners`` (zlib of little-endian
-16-bit planes), and ``film/<moment>`` for each frame of the timelapse.
+16-bit planes), ``memory`` (the host's JSON), and ``film/<moment>`` for each frame of the timelapse.
 """
 
 import dataclasses
@@ -46,6 +46,8 @@ class Save:
     status: dict[int, bytes]
     painters: list[tuple[int, Painter]]
     worms: list[Worm]
+    placard: dict[str, Any] | None
+    memory: bytes
 
     @classmethod
     def of(cls, canvas: Canvas) -> "Save":
@@ -59,6 +61,8 @@ class Save:
             board.status.copy(),
             list(board.owners.painters.items()),
             [dataclasses.replace(worm) for worm in canvas.worms],
+            canvas.placard,
+            canvas.memory,
         )
 
     def pack(self, before: Film) -> tuple[dict[str, bytes], list[str], Film]:
@@ -70,10 +74,12 @@ class Save:
             "status": [(index, status.decode()) for index, status in self.status.items()],
             "painters": self.painters,
             "worms": self.worms,
+            "placard": self.placard,
             "film": {"moments": film.moments, "stride": film.stride},
         }
         parts = {
             "state": orjson.dumps(state, default=list),
+            "memory": self.memory,
             "colors": zlib.compress(self.color.astype("<u2").tobytes(), 1),
             "owners": zlib.compress(self.owner.astype("<u2").tobytes(), 1),
         }
@@ -94,6 +100,7 @@ def restore(canvas: Canvas, parts: Mapping[str, bytes]) -> Film:
     board.owners = Owners((slot, Painter(**painter)) for slot, painter in state["painters"])
     board.seq = board.changes.since = state["seq"]
     canvas.worms = [_worm(**worm) for worm in state["worms"]]
+    canvas.placard, canvas.memory = state.get("placard"), parts.get("memory", canvas.memory)
     frames = {int(p.removeprefix(_FILM)): data for p, data in parts.items() if p.startswith(_FILM)}
     return Film(**state["film"], frames=frames)
 

@@ -42,11 +42,19 @@ class Catalogs:
         }
         return catalog.get(text.template, text.template).format(**values)
 
+    def translations(self, text: str) -> dict[str, str]:
+        """A phrase in each language where it reads differently. Other text has none."""
+        if not isinstance(text, Phrase):
+            return {}
+        versions = {language: self.translate(text, language) for language in LANGUAGES}
+        return {language: version for language, version in versions.items() if version != text}
+
     def explain(self, refusal: Refusal, language: str) -> dict[str, object]:
         """A refusal as it goes on the wire."""
         answer: dict[str, object] = {
             "code": str(refusal.code),
             "message": self.translate(refusal.message, language),
+            **refusal.details,
         }
         if refusal.errors:
             answer["errors"] = self._translate_tree(refusal.errors, language)

@@ -27,4 +27,5 @@ class Limits:
     worms_per_player: int = 16
     worms_per_canvas: int = 1_000
     statuses_per_canvas: int = 65_536
+    host_memory_bytes: int = 1 * MIB
     open_pixels: int = 256 * MIB

@@ -43,6 +43,7 @@ class Refusal(Exception):
         self.code = code
         self.message = Phrase(template, **values)
         self.errors: dict[str, object] = {}
+        self.details: dict[str, object] = {}  # more fields for programs, beside the code
         super().__init__(self.message)
 
     @property

@@ -131,6 +131,23 @@ class Flag(fields.Boolean):
     default_error_messages = _REQUIRED | {"invalid": Phrase("This must be true or false.")}
 
 
+class Several(fields.List[Any]):
+    """A list, whose length is checked before any of its items is."""
+
+    default_error_messages = _REQUIRED
+
+    def __init__(self, item: type[Schema] | fields.Field[Any], most: int, **options: Any) -> None:
+        """Accept up to ``most`` of ``item``."""
+        inner = item if isinstance(item, fields.Field) else fields.Nested(item)
+        super().__init__(inner, metadata={"maxItems": most}, **options)
+        self._most = most
+
+    def _deserialize(self, value: object, *arguments: Any, **options: Any) -> list[Any]:
+        if not isinstance(value, list) or len(value) > self._most:
+            raise ValidationError(Phrase("This must be a list of at most {most}.", most=self._most))
+        return super()._deserialize(value, *arguments, **options)
+
+
 def read_number(value: object, *, as_text: bool = False) -> float | None:
     """``value`` as a finite number of sane size, or None. A boolean is not a number."""
     if as_text and isinstance(value, str):

@@ -3,7 +3,8 @@
 import threading
 from collections.abc import Iterable
 
-from pixelsmash.live.news import News, followers_of_writes
+from pixelsmash.live.company import Company
+from pixelsmash.live.news import News, Notice, delta_readers, followers_of_writes
 from pixelsmash.live.viewers import Viewer
 from pixelsmash.rules.canvas import Canvas
 from pixelsmash.views import delta, state
@@ -16,7 +17,7 @@ FRAME_SECONDS = 0.05
 
 
 class Broadcast:
-    """``lock`` guards the canvas, ``viewers`` and ``news``, and is never held while sending.
+    """``lock`` guards the canvas, ``company`` and ``news``, and is never held while sending.
 
     States go out under a second lock, taken first, so that every viewer gets them in order.
     """
@@ -24,7 +25,7 @@ class Broadcast:
     def __init__(self, room: Room, canvas: Canvas, tasks: Tasks) -> None:
         """Start with nobody watching."""
         self.lock = threading.Lock()
-        self.viewers: dict[str, Viewer] = {}
+        self.company = Company(canvas)
         self.news = News()
         self._room = room
         self._canvas = canvas
@@ -66,8 +67,10 @@ class Broadcast:
                 seq = board.seq
                 news, self.news = self.news, News()
                 changes = board.take_changes()
-                viewers = [viewer for viewer in self.viewers.values() if viewer.seq >= 0]
-                owed = self._sort_out(viewers, players_changed=news.players_changed)
+                viewers = [viewer for viewer in self.company.viewers.values() if viewer.seq >= 0]
+                owed = self._sort_out(viewers, header_changed=news.header_changed)
+                if news.info_changed:
+                    news.items.append(Notice("canvas-info", self._info(), delta_readers))
                 patched = [v for v in viewers if v.delta and not v.behind and v.seq < seq]
                 patch = delta.patch(board, changes) if patched else None
                 plain = [viewer for viewer in owed if not viewer.delta]
@@ -83,11 +86,11 @@ class Broadcast:
                 with self.lock:
                     self.book_frame()
 
-    def _sort_out(self, viewers: list[Viewer], *, players_changed: bool) -> list[Viewer]:
+    def _sort_out(self, viewers: list[Viewer], *, header_changed: bool) -> list[Viewer]:
         """Mark who falls behind with this frame, and give those who can take a whole state."""
         seq = self._canvas.board.seq
         for viewer in viewers:
-            if (players_changed or viewer.seq < seq) and (not viewer.delta or viewer.is_slow):
+            if (header_changed or viewer.seq < seq) and (not viewer.delta or viewer.is_slow):
                 viewer.behind = True
         return [viewer for viewer in viewers if viewer.behind and not viewer.is_slow]
 
@@ -112,14 +115,18 @@ class Broadcast:
         data = self._tasks.offload(change.data) if is_slow else change.data()
         return event_packet(NAMESPACE, event, change.seq, data)
 
+    def _info(self) -> state.Json:
+        return state.info(self._canvas, host_away=self.company.host_away)
+
     def _header(self) -> state.Json:
         return {
             "id": self._room.id,
             "name": self._room.name,
             **state.describe(self._canvas.options),
+            **self._info(),
             "private": self._room.private,
             "seq": self._canvas.board.seq,
-            "players": {sid: viewer.entry for sid, viewer in self.viewers.items()},
+            "players": {sid: viewer.entry for sid, viewer in self.company.viewers.items()},
         }
 
 

@@ -1,24 +1,28 @@
 """An easel holds one canvas while it is in use: it orders the operations and has them sent."""
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from pixelsmash.live import news
 from pixelsmash.live.broadcast import Broadcast
-from pixelsmash.live.news import Echo, Notice
+from pixelsmash.live.news import Notice
 from pixelsmash.live.viewers import Viewer
 from pixelsmash.rules.canvas import Canvas
 from pixelsmash.rules.film import Film
+from pixelsmash.rules.gate import Gate
 from pixelsmash.rules.physics import Plane
-from pixelsmash.rules.pixels import Worm, Write
 from pixelsmash.saves import Save
 from pixelsmash.views import state
+from playhall.languages import Catalogs
+from playhall.phrases import Phrase
 from playhall.refusals import Code, Refusal
 from playhall.rooms.directory import Room
 from playhall.tasks import Tasks
 
 WORM_SECONDS = 0.25
+HOST_IS_AWAY = Phrase("The host is away. Nothing can be placed until they are back.")
+_HOST_IS_BACK = Phrase("The host is back.")
 
 
 def no_such_canvas() -> Refusal:
@@ -27,42 +31,65 @@ def no_such_canvas() -> Refusal:
 
 
 class Easel:
-    """Safe to call from any thread."""
+    """Safe to call from any thread. ``canvas``, ``gate`` and ``company`` need an ``operation``."""
 
-    def __init__(self, room: Room, canvas: Canvas, film: Film, tasks: Tasks) -> None:
+    def __init__(
+        self, room: Room, canvas: Canvas, film: Film, tasks: Tasks, catalogs: Catalogs
+    ) -> None:
         """Hold a canvas that is the same as its checkpoint."""
+        self._broadcast = Broadcast(room, canvas, tasks)
         self.room = room
         self.canvas = canvas
         self.film = film
+        self.gate = Gate()
+        self.company = self._broadcast.company
         self.unsaved = False
+        self.closed = False
         self.used_at = tasks.now()
         self._tasks = tasks
-        self._broadcast = Broadcast(room, canvas, tasks)
+        self._catalogs = catalogs
         self._next_tick = self._next_crawl = 0.0
-        self._closed = False
+        self._host_was_away = self.company.host_away
 
     @property
     def online(self) -> int:
         """How many connections are watching."""
-        return len(self._broadcast.viewers)
+        return self.company.online
+
+    @contextmanager
+    def operation(self) -> Iterator[news.News]:
+        """Hold the canvas still. Gives the next frame's news, and has that frame sent."""
+        with self._broadcast.lock:
+            if self.closed:
+                raise no_such_canvas()
+            seq = self.canvas.board.seq
+            yield self._broadcast.news
+            self.unsaved |= self.canvas.board.seq != seq
+            self._finish_operation()
 
     def join(self, viewer: Viewer) -> None:
-        """Add a viewer. It gets nothing until it has been shown the state."""
-        with self._operation() as frame:
+        """Add a viewer. It gets nothing, and nobody hears of it, until it has been greeted."""
+        with self.operation():
             if not self.online:
-                self._next_tick = self._tasks.now() + self.canvas.options.physics.interval / 1000
-                self._next_crawl = self._tasks.now() + WORM_SECONDS
-            self._broadcast.viewers[viewer.sid] = viewer
-            frame.arrivals[viewer.sid] = viewer.entry
+                self.restart_physics()
+                self.restart_worms()
+            self.company.add(viewer)
+
+    def greet(self, viewer: Viewer) -> None:
+        """Send a new viewer the state. Only then announce it, or it could miss a host's welcome."""
+        self.show(viewer)
+        self.introduce(viewer)
+        if self.company.host_away:
+            viewer.connection.emit("chat", self._servers_line(HOST_IS_AWAY))
 
     def show(self, viewer: Viewer) -> None:
         """Send a viewer the whole state."""
         self._broadcast.show(viewer)
 
-    def rename(self, viewer: Viewer) -> None:
-        """Tell the others a viewer's new name."""
+    def introduce(self, viewer: Viewer) -> None:
+        """Tell the others a viewer's name and roles."""
         with self._broadcast.lock:
-            if viewer.sid in self._broadcast.viewers:
+            if viewer.sid in self.company.viewers:
                 self._broadcast.news.arrivals[viewer.sid] = viewer.entry
                 self._broadcast.book_frame()
 
@@ -70,55 +97,37 @@ class Easel:
         """Take on a room whose creator has changed, and make that account's viewers hosts."""
         with self._broadcast.lock:
             self.room = room
-            for viewer in self._broadcast.viewers.values():
+            for viewer in self.company.viewers.values():
                 if viewer.painter.account_id == room.creator_id:
-                    viewer.host = True
+                    self.company.promote(viewer)
                     self._broadcast.news.arrivals[viewer.sid] = viewer.entry
-                    self._broadcast.book_frame()
+            self._finish_operation()
 
     def leave(self, viewer: Viewer) -> None:
         """Remove a viewer."""
         with self._broadcast.lock:
             self.used_at = self._tasks.now()
-            if self._broadcast.viewers.pop(viewer.sid, None):
+            if self.company.remove(viewer):
                 self._broadcast.news.departures[viewer.sid] = None
-                self._broadcast.book_frame()
-
-    def paint(self, viewer: Viewer, writes: Sequence[Write]) -> tuple[int, int]:
-        """Apply writes. Gives how many were on the board, and the ``seq`` that includes them."""
-        painter = viewer.painter
-        with self._operation() as frame:
-            if placed := self.canvas.paint(painter, writes):
-                frame.items.append(Echo(painter, placed))
-                self.unsaved = True
-            return len(placed), self.canvas.board.seq
-
-    def draft(self, viewer: Viewer, writes: Sequence[Write]) -> None:
-        """Show writes to the hosts alone."""
-        with self._operation() as frame:
-            if fitting := self.canvas.fit(writes):
-                frame.items.append(
-                    Notice("draft", state.pixels(viewer.painter, fitting), news.hosts)
-                )
-
-    def launch(self, worm: Worm) -> None:
-        """Let a worm loose."""
-        with self._operation() as frame:
-            if not self.canvas.worms:
-                self._next_crawl = self._tasks.now() + WORM_SECONDS
-            self.canvas.launch(worm)
-            frame.items.append(Notice("set-phaser", state.phaser(worm), news.followers_of_writes))
-            self.unsaved = True
+                self._finish_operation()
 
     def say(self, line: state.Json, to: str | None) -> None:
         """Pass on a line of chat, to everyone or to one socket."""
-        with self._operation() as frame:
+        with self.operation() as frame:
             if not to:
                 frame.items.append(Notice("chat", line, news.everyone))
-            elif to in self._broadcast.viewers:
+            elif to in self.company.viewers:
                 frame.items.append(Notice("chat", line | {"to": to}, lambda v: v.sid == to))
             else:
                 raise Refusal(Code.NOT_FOUND, "That player is not on this canvas any more.")
+
+    def restart_physics(self) -> None:
+        """In an operation: have the next tick come a whole interval from now."""
+        self._next_tick = self._tasks.now() + self.canvas.options.physics.interval / 1000
+
+    def restart_worms(self) -> None:
+        """In an operation: have the worms' next step come a whole beat from now."""
+        self._next_crawl = self._tasks.now() + WORM_SECONDS
 
     def advance(self) -> float | None:
         """Run the worms and the physics if they are due. Gives when they next will be."""
@@ -160,18 +169,27 @@ class Easel:
     def close(self) -> list[Viewer]:
         """Refuse every operation from now on. Gives those who were watching."""
         with self._broadcast.lock:
-            self._closed = True
-            viewers = list(self._broadcast.viewers.values())
-            self._broadcast.viewers.clear()
+            self.closed = True
+            viewers = list(self.company.viewers.values())
+            for viewer in viewers:
+                self.company.remove(viewer)
             return viewers
 
-    @contextmanager
-    def _operation(self) -> Iterator[news.News]:
-        with self._broadcast.lock:
-            if self._closed:
-                raise no_such_canvas()
-            yield self._broadcast.news
-            self._broadcast.book_frame()
+    def _finish_operation(self) -> None:
+        if (away := self.company.host_away) != self._host_was_away:
+            self._host_was_away = away
+            frame = self._broadcast.news
+            frame.info_changed = True
+            if self.canvas.options.review:
+                line = self._servers_line(HOST_IS_AWAY if away else _HOST_IS_BACK)
+                # Only to those here now: whoever comes before the frame never saw the change.
+                waiting = {v for v in self.company.viewers.values() if v.seq >= 0}
+                frame.items.append(Notice("chat", line, waiting.__contains__))
+        self._broadcast.book_frame()
+
+    def _servers_line(self, text: Phrase) -> state.Json:
+        line = state.chat(state.SERVER, text, sid=None)
+        return line | {"translations": self._catalogs.translations(text)}
 
 
 def _next_beat(last: float, period: float, now: float) -> float:

@@ -4,18 +4,15 @@ import hmac
 import logging
 import secrets
 import threading
+from collections.abc import Callable
 
 from pixelsmash import saves
 from pixelsmash.live.easel import Easel, no_such_canvas
 from pixelsmash.rules.canvas import Canvas, Options
-from pixelsmash.schemas.events import is_servers_name
-from pixelsmash.views import state
-from playhall.accounts.nicknames import nickname
 from playhall.accounts.register import Account
 from playhall.hall import Hall
 from playhall.refusals import Code, Refusal
 from playhall.rooms.directory import Room
-from playhall.rooms.talk import Line
 from playhall.tokens import fingerprint
 
 GAME = "pixelsmash"
@@ -38,6 +35,7 @@ class Gallery:
         self._hall = hall
         self._tasks = hall.tasks
         self._easels: dict[str, Easel] = {}
+        self.on_open: list[Callable[[Easel], None]] = []
         self._opening = threading.Lock()
         self._saving = threading.Lock()
         self.wake_clock = hall.tasks.loop(self._advance)
@@ -72,6 +70,10 @@ class Gallery:
         easel = self._easels.get(room.id)
         return easel.online if easel else 0
 
+    def if_open(self, canvas_id: str) -> Easel | None:
+        """The canvas on its easel, if it is in use."""
+        return self._easels.get(canvas_id)
+
     def open(self, canvas_id: str) -> Easel:
         """The canvas on its easel, where it will stay for ``IDLE_SECONDS`` at least."""
         with self._opening:
@@ -97,13 +99,6 @@ class Gallery:
         if easel:
             easel.follow_creator(room)
 
-    def echo(self, room: Room, line: Line, message_id: int) -> None:
-        """Repeat on an open canvas what was posted to its room's topic."""
-        if easel := self._easels.get(room.id):
-            name = line.name if not is_servers_name(line.name) else nickname()
-            stored = state.stored(message_id, line.account_id, line.metadata)
-            easel.say(state.chat(name, line.text, sid=None) | stored, to=None)
-
     def close(self) -> None:
         """Stop every canvas, and save it."""
         for easel in list(self._easels.values()):
@@ -118,7 +113,9 @@ class Gallery:
         canvas = Canvas(options, limits)
         parts = self._hall.checkpoints.load(room.id)
         film = self._tasks.offload(lambda: saves.restore(canvas, parts))
-        easel = self._easels[room.id] = Easel(room, canvas, film, self._tasks)
+        easel = self._easels[room.id] = Easel(room, canvas, film, self._tasks, self._hall.catalogs)
+        for listener in self.on_open:
+            listener(easel)
         self._wake_saver()
         return easel
 
@@ -157,7 +154,9 @@ class Gallery:
 
     def _put_away_idle(self) -> None:
         with self._opening:
-            long_ago = self._tasks.now() - IDLE_SECONDS
             for easel in list(self._easels.values()):
-                if not easel.online and not easel.unsaved and easel.used_at < long_ago:
-                    del self._easels[easel.room.id]
+                # Cooldowns are not saved, so stepping out for a moment must not end one.
+                patience = max(IDLE_SECONDS, easel.canvas.options.cooldown / 1000)
+                is_idle = not easel.online and easel.used_at + patience < self._tasks.now()
+                if is_idle and not easel.unsaved:
+                    self._easels.pop(easel.room.id).close()

@@ -1,12 +1,12 @@
 """What has happened on a canvas since its last frame, apart from changes to the board."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pixelsmash.live.viewers import Viewer
-from pixelsmash.rules.pixels import Painter, Write
+from pixelsmash.rules.pixels import Stroke
 from pixelsmash.views import state
 
 Audience = Callable[[Viewer], bool]
@@ -28,8 +28,8 @@ def followers_of_writes(viewer: Viewer) -> bool:
 
 
 def delta_readers(viewer: Viewer) -> bool:
-    """The audience of ``players``; one who is behind will get them in a snapshot."""
-    return viewer.delta and not viewer.behind
+    """The audience of what a snapshot also tells. A host must know a writer before its writes."""
+    return viewer.delta and (viewer.host or not viewer.behind)
 
 
 class Notice(NamedTuple):
@@ -41,10 +41,10 @@ class Notice(NamedTuple):
 
 
 class Echo(NamedTuple):
-    """Writes that were accepted."""
+    """Writes that were accepted, and the socket that sent them."""
 
-    painter: Painter
-    writes: Sequence[Write]
+    stroke: Stroke
+    writer: str
 
 
 @dataclass
@@ -54,11 +54,12 @@ class News:
     items: list[Notice | Echo] = field(default_factory=list)
     arrivals: dict[str, state.Json] = field(default_factory=dict)
     departures: dict[str, None] = field(default_factory=dict)
+    info_changed: bool = False
 
     @property
-    def players_changed(self) -> bool:
-        """Whether anyone came, left or changed name."""
-        return bool(self.arrivals or self.departures)
+    def header_changed(self) -> bool:
+        """Whether a state would differ in more than its pixels."""
+        return bool(self.arrivals or self.departures or self.info_changed)
 
     def notices(self, *, with_echoes: bool) -> Iterator[Notice]:
         """The events to send. Nobody acts before arriving or after leaving."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pixelsmash.rules.pixels import Painter
+from pixelsmash.rules.pixels import Painter, Player
 from pixelsmash.views import state
 from playhall.sockets.connection import Connection
 
@@ -12,12 +12,17 @@ SLOW_READER_BYTES = 64 * 1024
 
 @dataclass(eq=False, slots=True)
 class Viewer:
-    """``seq`` is the newest change sent to it. A viewer that is ``behind`` needs a whole state."""
+    """``seq`` is the newest change sent to it. A viewer that is ``behind`` needs a whole state.
+
+    A ``program`` is a host that came with the token, and a ``resident`` one inside the server.
+    """
 
     connection: Connection
     delta: bool
     host: bool
+    program: bool = False
     watching: bool = False
+    resident: bool = False
     seq: int = -1
     behind: bool = False
     snapshot_bytes: int = 0
@@ -34,9 +39,17 @@ class Viewer:
         return Painter(self.sid, account.id if account else None, self.connection.name)
 
     @property
+    def player(self) -> Player:
+        """The same for every tab and reload of one account."""
+        account = self.connection.account
+        return account.id if account else self.sid
+
+    @property
     def entry(self) -> state.Json:
         """Its entry in ``players``."""
-        return state.player(self.painter, host=self.host, watching=self.watching)
+        return state.player(
+            self.painter, host=self.host, program=self.program, watching=self.watching
+        )
 
     @property
     def is_slow(self) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from pixelsmash.rules.journal import Layer
 from pixelsmash.rules.owners import NOBODY, Owners
 from pixelsmash.rules.physics import Plane
 from pixelsmash.rules.pixels import NO_STATUS, Painter, Status
@@ -52,9 +53,10 @@ class Board:
         """The nearest colour that this board has."""
         return min(max(color, 0), self.colors - 1)
 
-    def status_at(self, x: int, y: int) -> Status:
-        """The status of one pixel."""
-        return self.status.get(y * self.width + x, NO_STATUS)
+    def layer_at(self, index: int) -> Layer:
+        """All that one pixel holds."""
+        painter = self.owners.painters.get(self.owner.item(index))
+        return self.color.item(index), painter, self.status.get(index, NO_STATUS)
 
     def slot_of(self, painter: Painter | None) -> int:
         """The owner number for a painter. Use it at once: the next call may free it."""
@@ -94,6 +96,15 @@ class Board:
             self.changes.pixels.update(np.flatnonzero(differs).tolist())
         self.color = color
         self.row_seq[differs.any(axis=1)] = self.seq + 1
+        self._touched = True
+
+    def wipe(self) -> None:
+        """Make every pixel as it was at first."""
+        self.color[:] = self.owner[:] = 0
+        self.changes.statuses.update(self.status)
+        self.status.clear()
+        self.changes.all_colors = self.changes.all_owners = True
+        self.row_seq[:] = self.seq + 1
         self._touched = True
 
     def commit(self) -> None:

@@ -1,38 +1,55 @@
 """The operations on a canvas. The same ones, in the same order, always give the same canvas."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from pixelsmash.rules.board import Board
-from pixelsmash.rules.physics import ENGINES, Physics, Tick
-from pixelsmash.rules.pixels import NO_STATUS, Painter, Worm, Write
+from pixelsmash.rules.journal import Journal
+from pixelsmash.rules.physics import ENGINES, Physics, Tick, shortest_interval
+from pixelsmash.rules.pixels import NO_STATUS, Painter, Player, Stroke, Worm, Write
 from playhall.limits import Limits
 from playhall.refusals import Code, Refusal
 
 
 @dataclass(frozen=True)
 class Options:
-    """What a canvas was made with. Anyone who can reach the canvas may know all of it."""
+    """How a canvas is set up. Anyone who can reach it may know all this. ``cooldown`` is in ms."""
 
     width: int = 50
     height: int = 20
     colors: int = 16
     physics: Physics = field(default_factory=Physics)
+    mode: str | None = None
+    cooldown: int = 0
+    review: bool = False
+    locked: bool = False
 
     @property
     def size(self) -> int:
         """The number of pixels."""
         return self.width * self.height
 
+    def slowed_to_fit(self) -> Self:
+        """With physics no faster than a board of this size may have."""
+        interval = max(self.physics.interval, shortest_interval(self.size))
+        return replace(self, physics=replace(self.physics, interval=interval))
+
 
 class Canvas:
-    """A board, with its physics and its worms."""
+    """A board, with its physics and its worms.
+
+    It also holds two things for its host: ``placard``, for all to see, and the secret ``memory``.
+    """
 
     def __init__(self, options: Options, limits: Limits) -> None:
         """A blank canvas."""
         self.options = options
         self.board = Board(options.width, options.height, options.colors)
         self.worms: list[Worm] = []
+        self.placard: dict[str, Any] | None = None
+        self.memory = b"null"
+        self._journal = Journal()
         self._limits = limits
 
     def fit(self, writes: Sequence[Write]) -> list[Write]:
@@ -44,25 +61,45 @@ class Canvas:
             if board.contains(x, y)
         ]
 
-    def paint(self, painter: Painter, writes: Sequence[Write]) -> list[Write]:
+    def paint(self, strokes: Sequence[Stroke]) -> list[Stroke]:
         """Apply the writes that fit, in order. Gives them, each with the status that it left."""
         board = self.board
-        writes = self.fit(writes)
-        if not writes:
-            return []
-        self._require_room_for_statuses(writes)
-        slot = board.slot_of(painter)
+        fitted = [(painter, self.fit(writes)) for painter, writes in strokes]
+        self._require_room_for_statuses(write for _, writes in fitted for write in writes)
         placed = []
-        for x, y, color, status in writes:
-            board.put(x, y, color, slot, status)
-            placed.append(Write(x, y, color, board.status_at(x, y)))
+        for painter, writes in fitted:
+            if writes:
+                slot = board.slot_of(painter)
+                placed.append(Stroke(painter, [self._put(w, painter, slot) for w in writes]))
         board.commit()
         return placed
 
-    def launch(self, worm: Worm) -> None:
-        """Add a worm. It first moves at the next ``step_worms``."""
+    def roll_back(self, player: Player) -> int:
+        """Undo a player's recent writes, and end their worms. Gives how many pixels came back."""
+        board = self.board
+        self.worms = [worm for worm in self.worms if worm.painter.player != player]
+        uncovered = self._journal.strike_out(player)
+        for index, (color, painter, status) in uncovered.items():
+            y, x = divmod(index, board.width)
+            board.put(x, y, color, board.slot_of(painter), status)
+        board.commit()
+        return len(uncovered)
+
+    def reset(self) -> None:
+        """Back to a blank board with no worms."""
+        self.worms = []
+        self._journal.clear()
+        self.board.wipe()
+        self.board.commit()
+
+    def require_on_board(self, worm: Worm) -> None:
+        """Refuse a worm that starts outside."""
         if not self.board.contains(worm.x, worm.y):
             raise Refusal(Code.INVALID, "Start the worm on the board.")
+
+    def launch(self, worm: Worm) -> None:
+        """Add a worm. It first moves at the next ``step_worms``."""
+        self.require_on_board(worm)
         most = self._limits.worms_per_player
         if sum(other.painter.player == worm.painter.player for other in self.worms) >= most:
             raise Refusal(
@@ -84,6 +121,15 @@ class Canvas:
         self.board.recolor(ENGINES[physics.engine](self.board.color, tick))
         self.board.commit()
 
+    def _put(self, write: Write, painter: Painter | None, slot: int) -> Write:
+        board = self.board
+        x, y, color, status = write
+        index = y * board.width + x
+        covered = board.layer_at(index)
+        self._journal.note(index, painter, covered)
+        board.put(x, y, color, slot, status)
+        return Write(x, y, color, status or covered[2])
+
     def _crawl(self, worm: Worm) -> bool:
         """Take a worm's next step, and say whether it lives on."""
         board = self.board
@@ -92,12 +138,11 @@ class Canvas:
         if not board.contains(x, y):
             return False
         worm.x, worm.y, worm.taken = x, y, worm.taken + 1
-        board.put(
-            x, y, board.clamp(int(board.color[y, x]) + step.color), board.slot_of(worm.painter)
-        )
+        color = board.clamp(int(board.color[y, x]) + step.color)
+        self._put(Write(x, y, color), worm.painter, board.slot_of(worm.painter))
         return worm.taken < len(worm.steps)
 
-    def _require_room_for_statuses(self, writes: Sequence[Write]) -> None:
+    def _require_room_for_statuses(self, writes: Iterable[Write]) -> None:
         board = self.board
         last = {y * board.width + x: status for x, y, _, status in writes if status is not None}
         growth = sum((status != NO_STATUS) - (at in board.status) for at, status in last.items())

@@ -20,6 +20,10 @@ class Owners:
         self._slots = {painter.sid: slot for slot, painter in self.painters.items()}
         self._free = [slot for slot in range(capacity, NOBODY, -1) if slot not in self.painters]
 
+    def find(self, sid: str) -> Painter | None:
+        """The painter with this socket id, if it has a slot."""
+        return self.painters.get(self._slots.get(sid, NOBODY))
+
     def has_room_for(self, painter: Painter) -> bool:
         """Whether ``enrol`` would work."""
         return bool(self._free) or painter.sid in self._slots

@@ -1,11 +1,15 @@
 """The small values that the rest of the rules pass around."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 # A status is kept as the JSON that will be sent: the server measures it and never looks inside.
 Status = bytes
 NO_STATUS: Status = b'""'
+
+# An account's id, or a guest's socket id.
+Player = int | str
 
 
 @dataclass(frozen=True)
@@ -17,7 +21,7 @@ class Painter:
     name: str
 
     @property
-    def player(self) -> int | str:
+    def player(self) -> Player:
         """The same for every tab and reload of one account."""
         return self.sid if self.account_id is None else self.account_id
 
@@ -29,6 +33,13 @@ class Write(NamedTuple):
     y: int
     color: int
     status: Status | None = None
+
+
+class Stroke(NamedTuple):
+    """Writes that have one owner. Only a host can leave pixels with none."""
+
+    painter: Painter | None
+    writes: Sequence[Write]
 
 
 class Step(NamedTuple):

@@ -2,12 +2,15 @@
 
 import math
 import unicodedata
+from typing import Any
 
 import orjson
 from marshmallow import ValidationError, fields, validates
 
 from pixelsmash.rules.pixels import Step, Write
+from pixelsmash.views.state import SERVER
 from playhall.broker.letters import EVENT_LENGTH
+from playhall.languages import ENGLISH, LANGUAGES
 from playhall.phrases import Phrase
 from playhall.refusals import Code, Refusal
 from playhall.rooms.talk import METADATA_LENGTH
@@ -25,13 +28,37 @@ from playhall.sockets.namespace import AuthSchema
 MOST_WRITES = 10_000
 MOST_STEPS = 1_000
 STATUS_BYTES = 256
-SERVER = "server"
+SID_LENGTH = 64
 
 
 class HostAuthSchema(AuthSchema):
-    """A connection's credentials."""
+    """A connection's credentials. A program may give the ``name`` that players will see."""
 
     host_token = fields.String(data_key="hostToken", load_default=None)
+    name = Text(ROOM_NAME_LENGTH, load_default=None)
+
+
+class Translations(fields.Field[Any]):
+    """``{language: text}``. Languages that the pages do not speak are dropped."""
+
+    def __init__(self, longest: int, **options: Any) -> None:
+        """Each text may have ``longest`` characters."""
+        super().__init__(**options)
+        self.text = Text(longest, lines=True)
+
+    def _deserialize(self, value: object, *_: object, **__: object) -> Any:
+        if not isinstance(value, dict):
+            raise ValidationError(Phrase("This must be a JSON object."))
+        return {name: self.text.deserialize(value[name]) for name in LANGUAGES if name in value}
+
+
+class Wording(Translations):
+    """Text, or its translations with English among them."""
+
+    def _deserialize(self, value: object, *_: object, **__: object) -> Any:
+        if isinstance(value, dict) and ENGLISH in value:
+            return super()._deserialize(value)
+        return self.text.deserialize(value)
 
 
 class ChatSchema(Schema):
@@ -47,6 +74,13 @@ class ChatSchema(Schema):
     def _keep_the_servers_name(self, sender: str | None, **_: object) -> None:
         if sender and is_servers_name(sender):
             raise ValidationError(Phrase("Only the server may use this name. Choose another."))
+
+
+class HostChatSchema(ChatSchema):
+    """A host's line may end a round."""
+
+    winner = Text(SID_LENGTH, load_default=None)
+    translations = Translations(MESSAGE_LENGTH, load_default=None)
 
 
 def is_servers_name(name: str) -> bool:
@@ -76,6 +110,20 @@ def read_worm(payload: object) -> tuple[int, int, tuple[Step, ...]]:
         raise Refusal(Code.TOO_LARGE, "A worm takes at most {most} steps.", most=MOST_STEPS)
     start = _coordinate(payload, "x", "worm"), _coordinate(payload, "y", "worm")
     return *start, tuple(_step(step, f"payload[{place}]") for place, step in enumerate(steps))
+
+
+def read_owners(payload: Any, own: str) -> list[str | None]:
+    """The owner that a host gave each of some pixels, which ``read_writes`` has accepted."""
+    pixels = payload if isinstance(payload, list) else [payload]
+    return [read_owner(pixel["state"], own, "state") for pixel in pixels]
+
+
+def read_owner(parent: Any, own: str, where: str) -> str | None:
+    """The ``owner`` in an object, or ``own`` if it has none."""
+    owner = parent.get("owner", own)
+    if owner is not None and not (isinstance(owner, str) and 0 < len(owner) <= SID_LENGTH):
+        raise Refusal(Code.INVALID, "{field} must be a socket id or null.", field=f"{where}.owner")
+    return owner
 
 
 def read_nothing(payload: object) -> None:

@@ -1,12 +1,13 @@
 """The bodies and queries of the REST routes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from marshmallow import ValidationError, fields, post_load, pre_load
 
+from pixelsmash.modes import MODES
 from pixelsmash.rules.canvas import Options
-from pixelsmash.rules.physics import ENGINES, SHORTEST_INTERVAL, Physics, shortest_interval
+from pixelsmash.rules.physics import ENGINES, SHORTEST_INTERVAL, Physics
 from pixelsmash.views.palettes import PALETTES
 from playhall.phrases import Phrase
 from playhall.schemas import (
@@ -21,7 +22,10 @@ from playhall.schemas import (
 
 LONGEST_SIDE = 2048
 MOST_COLORS = 65_536
-_DAY_MS = 86_400_000
+_HOUR_MS = 3_600_000
+_DAY_MS = 24 * _HOUR_MS
+# A built-in host draws pixel by pixel, in the server's own time.
+_SHORTEST_GAME_SIDE, _MOST_GAME_PIXELS = 8, 40_000
 
 
 class Probability(fields.Float):
@@ -34,16 +38,27 @@ class Probability(fields.Float):
         return float(number)
 
 
-class PhysicsSchema(Schema):
-    """How the board changes by itself."""
+class PhysicsChangeSchema(Schema):
+    """Any part of the physics."""
 
-    engine = Choice(ENGINES, load_default=Physics.engine)
-    interval = WholeNumber(SHORTEST_INTERVAL, _DAY_MS, as_text=True, load_default=Physics.interval)
-    probability = Probability(load_default=Physics.probability)
+    engine = Choice(ENGINES)
+    interval = WholeNumber(SHORTEST_INTERVAL, _DAY_MS, as_text=True)
+    probability = Probability()
+
+
+class PhysicsSchema(PhysicsChangeSchema):
+    """How the board changes by itself. At first it is normal, every 5000 ms, with probability 1."""
 
     @post_load
     def _build(self, data: dict[str, Any], **_: object) -> Physics:
         return Physics(**data)
+
+
+class SettingsSchema(Schema):
+    """``cooldown`` is the ms between one player's writes. With ``review``, hosts place them."""
+
+    cooldown = WholeNumber(0, _HOUR_MS, as_text=True)
+    review = Flag()
 
 
 @dataclass(frozen=True)
@@ -55,10 +70,11 @@ class NewCanvas:
     options: Options
 
 
-class NewCanvasSchema(Schema):
+class NewCanvasSchema(SettingsSchema):
     """Every option may be left out."""
 
-    name = Text(ROOM_NAME_LENGTH, load_default="Canvas")
+    name = Text(ROOM_NAME_LENGTH, load_default=None)
+    mode = Choice(MODES, load_default=None)
     width = WholeNumber(1, LONGEST_SIDE, as_text=True)
     height = WholeNumber(1, LONGEST_SIDE, as_text=True)
     colors = WholeNumber(2, MOST_COLORS, as_text=True)
@@ -78,10 +94,22 @@ class NewCanvasSchema(Schema):
         name, private = data.pop("name"), data.pop("private")
         if "width" in data:
             data.setdefault("height", data["width"])
-        options = Options(**data)
-        interval = max(options.physics.interval, shortest_interval(options.size))
-        physics = replace(options.physics, interval=interval)
-        return NewCanvas(name, private, replace(options, physics=physics))
+        defaults = MODES[data["mode"]].canvas_options() if data["mode"] else {}
+        options = Options(**defaults | data).slowed_to_fit()
+        if options.mode and not _suits_a_game(options):
+            problem = Phrase(
+                "A game needs a board of {least}x{least} or more, and at most {most} pixels.",
+                least=_SHORTEST_GAME_SIDE,
+                most=_MOST_GAME_PIXELS,
+            )
+            raise ValidationError(problem, "width")
+        title = str(MODES[options.mode].title) if options.mode else "Canvas"
+        return NewCanvas(name or title, private, options)
+
+
+def _suits_a_game(options: Options) -> bool:
+    shortest = min(options.width, options.height)
+    return shortest >= _SHORTEST_GAME_SIDE and options.size <= _MOST_GAME_PIXELS
 
 
 class TimelapseSchema(Schema):

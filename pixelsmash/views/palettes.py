@@ -1,6 +1,7 @@
 """What a colour number looks like. static/pixelsmash/palettes.js gives the same answers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,3 +44,12 @@ def _band(colors: int) -> Rgb:
 
 # Each gives a row of red, green and blue for every colour of a board.
 PALETTES: dict[str, Callable[[int], Rgb]] = {"studio": _studio, "wheel": _wheel, "band": _band}
+
+
+def color_table(palette: str, colors: int, placard: Mapping[str, Any] | None) -> Rgb:
+    """A palette, with the colours that a game's legend gives in place of its own."""
+    table = PALETTES[palette](colors)
+    for key in placard["legend"] if placard else ():
+        if key["color"] < colors:
+            table[key["color"]] = tuple(bytes.fromhex(key["rgb"][1:]))
+    return table

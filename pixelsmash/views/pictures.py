@@ -6,7 +6,7 @@ from PIL import Image
 
 from pixelsmash.rules.film import Film, shade_colors
 from pixelsmash.rules.physics import Plane
-from pixelsmash.views.palettes import PALETTES
+from pixelsmash.views.palettes import Rgb
 from playhall.refusals import Code, Refusal
 
 LONGEST_PNG_SIDE = 4096
@@ -15,19 +15,19 @@ _FRAME_MS = 100
 _LAST_FRAME_MS = 2000
 
 
-def png(plane: Plane, colors: int, palette: str, scale: int) -> bytes:
+def png(plane: Plane, table: Rgb, scale: int) -> bytes:
     """Each pixel of ``plane`` as a square of side ``scale``."""
-    image = _enlarge(Image.fromarray(PALETTES[palette](colors)[plane]), scale, LONGEST_PNG_SIDE)
+    image = _enlarge(Image.fromarray(table[plane]), scale, LONGEST_PNG_SIDE)
     file = io.BytesIO()
     image.save(file, "PNG", compress_level=3)
     return file.getvalue()
 
 
-def timelapse(film: Film, plane: Plane, colors: int, palette: str, scale: int) -> bytes:
+def timelapse(film: Film, plane: Plane, table: Rgb, scale: int) -> bytes:
     """From the blank board to ``plane``, where it rests before starting again."""
-    shades = PALETTES[palette](colors)[shade_colors(colors)].tobytes()
+    shades = table[shade_colors(len(table))].tobytes()
     frames = []
-    for still in film.play(plane, colors):
+    for still in film.play(plane, len(table)):
         frame = Image.fromarray(still)
         frame.putpalette(shades)
         frames.append(_enlarge(frame, scale, LONGEST_GIF_SIDE))

@@ -1,26 +1,34 @@
 """The plain form of a canvas: one JSON object for each pixel."""
 
-from collections.abc import Iterable
-
 import orjson
 
 from pixelsmash.rules.board import Board
-from pixelsmash.rules.canvas import Options
-from pixelsmash.rules.pixels import NO_STATUS, Painter, Worm, Write
+from pixelsmash.rules.canvas import Canvas, Options
+from pixelsmash.rules.pixels import NO_STATUS, Painter, Stroke, Worm
 
 MOST_PLAIN_PIXELS = 40_000
+SERVER = "server"
 
 Json = dict[str, object]
 
 
 def describe(options: Options) -> Json:
     """The options as they appear in a listing and in a state."""
+    fixed = {"width": options.width, "height": options.height, "colors": options.colors}
+    return fixed | {"mode": options.mode} | _settings(options)
+
+
+def info(canvas: Canvas, *, host_away: bool) -> Json:
+    """The fields of a state that a host can change."""
+    return _settings(canvas.options) | {"hostAway": host_away, "placard": canvas.placard}
+
+
+def _settings(options: Options) -> Json:
     return {
-        "width": options.width,
-        "height": options.height,
-        "colors": options.colors,
         "physics": vars(options.physics),
-        "mode": None,
+        "cooldown": options.cooldown,
+        "review": options.review,
+        "locked": options.locked,
     }
 
 
@@ -40,9 +48,10 @@ def stored(message_id: int, account_id: int | None, metadata: str | None) -> Jso
     return {"id": message_id, "accountId": account_id, "metadata": metadata}
 
 
-def pixels(painter: Painter, writes: Iterable[Write]) -> list[Json]:
+def pixels(stroke: Stroke, writer: str) -> list[Json]:
     """Writes as pixels."""
-    owner = painter.sid
+    owner = stroke.painter.sid if stroke.painter else None
+    by = _by(owner, writer)
     return [
         {
             "x": x,
@@ -52,15 +61,22 @@ def pixels(painter: Painter, writes: Iterable[Write]) -> list[Json]:
                 "owner": owner,
                 "status": orjson.Fragment(status or NO_STATUS),
             },
+            **by,
         }
-        for x, y, color, status in writes
+        for x, y, color, status in stroke.writes
     ]
 
 
-def phaser(worm: Worm) -> Json:
+def phaser(worm: Worm, writer: str) -> Json:
     """A worm that has not moved yet."""
     payload = [step._asdict() for step in worm.steps]
-    return {"x": worm.x, "y": worm.y, "payload": payload, "owner": worm.painter.sid}
+    owner = worm.painter.sid
+    return {"x": worm.x, "y": worm.y, "payload": payload, "owner": owner, **_by(owner, writer)}
+
+
+def _by(owner: str | None, writer: str) -> Json:
+    """Where a host wrote for another owner, it is named too."""
+    return {} if owner == writer else {"by": writer}
 
 
 class Rows:

@@ -99,6 +99,11 @@ class Rooms:
         with self._database.reading() as session:
             return session.execute(query).scalar_one()
 
+    def set_options(self, room: Room, options: dict[str, Any]) -> None:
+        """Replace a room's options."""
+        with self._database.writing() as session:
+            session.execute(update(RoomRow).filter_by(id=room.id).values(options=options))
+
     def hand_over(self, room: Room, account_id: int) -> None:
         """Give a room another creator."""
         with self._database.writing() as session:

@@ -2,19 +2,32 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Protocol
 
 from playhall.accounts.nicknames import nickname
 from playhall.accounts.register import Account
 from playhall.rates import Allowance
-from playhall.sockets.engine import Engine
 from playhall.sockets.packets import Packet, event_packet
+
+
+class Carrier(Protocol):
+    """What takes packets to a client: the Socket.IO engine, or a player inside the server."""
+
+    def send(self, line: str, packet: Packet) -> None:
+        """Queue a packet."""
+
+    def backlog(self, line: str) -> int:
+        """The bytes that the client has yet to take."""
+
+    def disconnect(self, sid: str, namespace: str) -> None:
+        """End a socket, after what is queued for it."""
 
 
 @dataclass(eq=False, slots=True)
 class Connection:
     """``account`` is None for a guest, who can still play."""
 
-    engine: Engine
+    engine: Carrier
     namespace: str
     sid: str
     line: str

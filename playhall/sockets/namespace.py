@@ -137,7 +137,8 @@ class Namespace(flask_socketio.Namespace, ABC, Generic[Seat]):  # type: ignore[m
     def _explain(self, error: Exception, language: str) -> dict[str, object]:
         refusal = as_refusal(error, f"A handler on {self.namespace}")
         reason = self.hall.catalogs.explain(refusal, language)
-        return {"code": reason["code"], "message": reason["message"]}
+        reason.pop("errors", None)
+        return reason
 
     def _rename(self, account: Account) -> None:
         for connection, seat in list(self._seated.values()):

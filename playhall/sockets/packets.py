@@ -34,6 +34,12 @@ def event_packet(namespace: str, name: str, *arguments: object) -> Packet:
     return Packet(engineio.packet.MESSAGE, prefix + body.decode())
 
 
+def read_event(packet: Packet) -> list[Any]:
+    """The name and arguments that ``event_packet`` encoded."""
+    event: list[Any] = orjson.loads(packet.data[packet.data.index("[") :])
+    return event
+
+
 def packet_class(limits: Limits) -> type:
     """The ``serializer`` for a Socket.IO server with these limits."""
 

@@ -7,38 +7,19 @@ from urllib.parse import urlencode
 import engineio
 import socketio
 
+from pixelsmash.sdk.link import InOrderClient
 from tests.harness.clients import ACK, Address, Client
 from tests.harness.waiting import wait_until
-
-
-class _InOrderEngine(engineio.Client):
-    """Handles each message on the reading thread. The stock client starts a thread for each."""
-
-    def _trigger_event(self, event, *args, **options):
-        return super()._trigger_event(event, *args, **{**options, "run_async": False})
-
-    def disconnect(self, abort=False, reason=None):
-        # Without `abort` this joins the reading thread, which may now be the caller.
-        super().disconnect(abort=True, reason=reason)
-        self.queue.put(None)  # Aborting empties the queue, even of the writing thread's stop sign.
-
-
-class _InOrderClient(socketio.Client):
-    def _engineio_client_class(self):
-        return _InOrderEngine
 
 
 class PythonClient(Client):
     def __init__(self, address: Address) -> None:
         super().__init__(address)
         self._headers = dict(address.headers)
-        # websocket-client checks UTF-8 byte by byte in Python; decoding checks it again anyway.
-        options: dict[str, Any] = {"skip_utf8_validation": True}
+        options = {}
         if address.transport == "websocket" and "Origin" in self._headers:
             options["origin"] = self._headers.pop("Origin")  # or it would send its own as well
-        self._socket = _InOrderClient(
-            reconnection=False, handle_sigint=False, websocket_extra_options=options
-        )
+        self._socket = InOrderClient(**options)
 
     def close(self) -> None:
         engine = self._socket.eio

@@ -7,7 +7,7 @@ from hypothesis.extra.numpy import arrays
 from pixelsmash.rules.canvas import Canvas, Options
 from pixelsmash.rules.owners import Owners
 from pixelsmash.rules.physics import Physics
-from pixelsmash.rules.pixels import Painter, Step, Worm, Write
+from pixelsmash.rules.pixels import Painter, Step, Stroke, Worm, Write
 from playhall.limits import Limits
 from playhall.refusals import Refusal
 from tests.pixelsmash.unit.studio import ADA, BO, drawn, picture
@@ -57,7 +57,7 @@ def test_snow_falls_on_its_share_of_the_pixels_and_repeats_for_a_seed(probabilit
 
 def test_a_tick_keeps_owners_and_statuses_and_counts_only_if_it_changes_something():
     canvas = drawn("..", engine="decay")
-    canvas.paint(ADA, [Write(0, 0, 1, b'"x"')])
+    canvas.paint([Stroke(ADA, [Write(0, 0, 1, b'"x"')])])
     canvas.tick(seed=1)
     canvas.tick(seed=2)
     assert (canvas.board.seq, canvas.board.owner[0, 0], canvas.board.status) == (2, 1, {0: b'"x"'})
@@ -88,11 +88,11 @@ def test_the_cap_on_worms_follows_the_account_to_a_new_socket():
 
 def test_one_status_too_many_refuses_the_whole_write_but_swapping_one_does_not():
     canvas = drawn("...", statuses_per_canvas=1)
-    canvas.paint(ADA, [Write(0, 0, 1, b"1")])
+    canvas.paint([Stroke(ADA, [Write(0, 0, 1, b"1")])])
     with pytest.raises(Refusal, match="status"):
-        canvas.paint(ADA, [Write(2, 0, 5), Write(1, 0, 1, b"2")])
+        canvas.paint([Stroke(ADA, [Write(2, 0, 5), Write(1, 0, 1, b"2")])])
     assert picture(canvas) == "1.."
-    canvas.paint(ADA, [Write(1, 0, 1, b"2"), Write(0, 0, 1, b'""')])
+    canvas.paint([Stroke(ADA, [Write(1, 0, 1, b"2"), Write(0, 0, 1, b'""')])])
     assert canvas.board.status == {1: b"2"}
 
 
@@ -105,8 +105,8 @@ def test_a_full_owner_table_drops_those_painted_over_before_it_forgets_the_oldes
     canvas = drawn("......")
     canvas.board.owners = Owners(capacity=4)
     for x, name in [(0, "a"), (1, "b"), (1, "c"), (2, "d"), (3, "e")]:
-        canvas.paint(Painter(name, None, name), [Write(x, 0, 1)])
+        canvas.paint([Stroke(Painter(name, None, name), [Write(x, 0, 1)])])
     assert owner_names(canvas) == "acde.."
     for x, name in [(4, "a"), (5, "f")]:
-        canvas.paint(Painter(name, None, name), [Write(x, 0, 1)])
+        canvas.paint([Stroke(Painter(name, None, name), [Write(x, 0, 1)])])
     assert owner_names(canvas) == "a.deaf"

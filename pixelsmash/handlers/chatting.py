@@ -1,0 +1,46 @@
+"""A canvas's ``chat`` event, in both directions."""
+
+from pixelsmash.handlers.seat import Handlers, Seat
+from pixelsmash.live.gallery import Gallery
+from pixelsmash.schemas.events import ChatSchema, HostChatSchema, is_servers_name
+from pixelsmash.views import state
+from playhall.accounts.nicknames import nickname
+from playhall.rooms.directory import Room
+from playhall.rooms.talk import Line, Talk
+from playhall.schemas import load
+
+
+class Chatting:
+    """The server stamps ``sid`` and ``host``, and nobody can take its name."""
+
+    _players_schema = ChatSchema()
+    _hosts_schema = HostChatSchema()
+
+    def __init__(self, gallery: Gallery, talk: Talk) -> None:
+        """Share lines with the rooms' stored chat through ``talk``."""
+        self._gallery = gallery
+        self._talk = talk
+        self.handlers: Handlers = {"chat": self._chat}
+
+    def echo(self, room: Room, line: Line, message_id: int) -> None:
+        """Repeat on an open canvas what was posted to its room's topic."""
+        if easel := self._gallery.if_open(room.id):
+            name = nickname() if is_servers_name(line.name) else line.name
+            stored = state.stored(message_id, line.account_id, line.metadata)
+            easel.say(state.chat(name, line.text, sid=None) | stored, to=None)
+
+    def _chat(self, seat: Seat, payload: object) -> None:
+        viewer, connection = seat.viewer, seat.viewer.connection
+        chat = load(self._hosts_schema if viewer.host else self._players_schema, payload)
+        sender = chat["sender"] or connection.name
+        if is_servers_name(sender):
+            sender = connection.guest_name
+        line = Line(connection.account, sender, chat["message"], chat["metadata"], chat["event"])
+        # A host may have to whisper to a whole class at once.
+        self._talk.check(line, None if viewer.host else viewer.player)
+        event = state.chat(sender, line.text, viewer.sid, host=viewer.host)
+        event |= {name: chat[name] for name in ("winner", "translations") if chat.get(name)}
+        is_stored = not chat["to"] and not viewer.program
+        if is_stored and (message_id := self._talk.keep(seat.easel.room, line)):
+            event |= state.stored(message_id, line.account_id, line.metadata)
+        seat.easel.say(event, chat["to"])

@@ -1,0 +1,23 @@
+"""What a handler knows of whoever sent its event."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pixelsmash.live.easel import Easel
+from pixelsmash.live.viewers import Viewer
+from playhall.rates import Allowance
+from playhall.rooms.usher import Visit
+from playhall.sockets.namespace import Answer
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    """A viewer at a canvas. ``pixels`` limits how many it may write or ask for."""
+
+    easel: Easel
+    viewer: Viewer
+    pixels: Allowance
+    visit: Visit | None = None  # a built-in host does not pass the usher
+
+
+Handlers = dict[str, Callable[[Seat, object], Answer]]

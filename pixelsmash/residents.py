@@ -1,0 +1,104 @@
+"""Built-in hosts. Each gets the events that a remote one does, and uses the same handlers."""
+
+import logging
+import math
+import threading
+from collections import deque
+from collections.abc import Mapping
+from typing import Any
+
+import orjson
+
+from pixelsmash.handlers.seat import Handlers, Seat
+from pixelsmash.live.broadcast import NAMESPACE
+from pixelsmash.live.easel import Easel
+from pixelsmash.live.viewers import Viewer
+from pixelsmash.modes import MODES
+from pixelsmash.sdk.runner import Runner
+from playhall.hall import Hall
+from playhall.languages import ENGLISH
+from playhall.rates import Allowance
+from playhall.refusals import as_refusal
+from playhall.sockets.connection import Connection
+from playhall.sockets.packets import Packet, read_event
+from playhall.tokens import new_id
+
+log = logging.getLogger(__name__)
+
+
+class Resident:
+    """One built-in host. To its connection it is the ``Carrier``, and to its runner the server."""
+
+    def __init__(self, stage: "Stage", easel: Easel, mode: str) -> None:
+        """Join the canvas."""
+        hall, host, sid = stage.hall, MODES[mode](), new_id()
+        unlimited = Allowance(1, math.inf, hall.tasks.now)
+        connection = Connection(self, NAMESPACE, sid, sid, None, "", {}, ENGLISH, unlimited)
+        connection.guest_name = str(host.title)
+        viewer = Viewer(connection, delta=True, host=True, program=True, resident=True)
+        self.easel = easel
+        self._stage = stage
+        self._seat = Seat(easel, viewer, unlimited)
+        self._inbox: deque[Packet] = deque()
+        self._runner = Runner(host, self._call, hall.tasks.now, hall.catalogs)
+        self._runner.connected(sid)
+        easel.join(viewer)
+        easel.greet(viewer)
+
+    def step(self) -> float | None:
+        """Let the host catch up. Gives how long until it next has something to do."""
+        for _ in range(len(self._inbox)):
+            self._runner.hear(*read_event(self._inbox.popleft()))
+        return self._runner.step()
+
+    def send(self, line: str, packet: Packet) -> None:
+        """See ``Carrier``."""
+        self._inbox.append(packet)
+        self._stage.wake()
+
+    def backlog(self, line: str) -> int:
+        """See ``Carrier``."""
+        return 0
+
+    def disconnect(self, sid: str, namespace: str) -> None:
+        """See ``Carrier``. Only a closed easel does this, and the stage looks for those."""
+
+    def _call(self, event: str, payload: object) -> Mapping[str, Any]:
+        try:
+            # Through JSON, so that a class which works here works over a socket too.
+            answer = self._stage.handlers[event](self._seat, orjson.loads(orjson.dumps(payload)))
+        except Exception as error:  # noqa: BLE001
+            refusal = as_refusal(error, "A built-in host's event")
+            return {"ok": False, "error": {"code": refusal.code, "message": refusal.message}}
+        return {"ok": True, **(answer or {})}
+
+
+class Stage:
+    """One task runs every built-in host, while its canvas is on an easel."""
+
+    def __init__(self, hall: Hall, handlers: Handlers) -> None:
+        """Start with none."""
+        self.hall = hall
+        self.handlers = handlers
+        self.wake = hall.tasks.loop(self._step)
+        self._residents: list[Resident] = []
+        self._lock = threading.Lock()
+
+    def start(self, easel: Easel) -> None:
+        """Give a canvas its host, if it has a mode. The board is drawn before anyone sees it."""
+        if mode := easel.canvas.options.mode:
+            try:
+                resident = Resident(self, easel, mode)
+                resident.step()
+            except Exception:
+                log.exception("The host of the canvas %r failed to start", easel.room.name)
+                return
+            with self._lock:
+                self._residents.append(resident)
+            self.wake()
+
+    def _step(self) -> float | None:
+        with self._lock:
+            residents = self._residents = [r for r in self._residents if not r.easel.closed]
+        delays = [resident.step() for resident in list(residents)]
+        return min((delay for delay in delays if delay is not None), default=None)

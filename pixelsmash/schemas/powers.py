@@ -1,0 +1,62 @@
+"""The payloads of the events that only a host may send."""
+
+import re
+
+from marshmallow import ValidationError, fields
+
+from pixelsmash.schemas.events import SID_LENGTH, Wording
+from pixelsmash.schemas.requests import MOST_COLORS, PhysicsChangeSchema, SettingsSchema
+from playhall.phrases import Phrase
+from playhall.schemas import ROOM_NAME_LENGTH, Choice, Flag, Schema, Several, Text, WholeNumber
+
+
+class ConfigureSchema(SettingsSchema):
+    """What is left out stays as it is."""
+
+    locked = Flag()
+    physics = fields.Nested(PhysicsChangeSchema)
+
+
+class TargetSchema(Schema):
+    """A socket, present or past."""
+
+    sid = Text(SID_LENGTH, required=True)
+
+
+class Rgb(fields.String):
+    """A colour as ``#rrggbb``, and nothing else that CSS would take."""
+
+    def _deserialize(self, value: object, *_: object, **__: object) -> str:
+        if not isinstance(value, str) or not re.fullmatch("#[0-9a-fA-F]{6}", value):
+            raise ValidationError(Phrase("Write a colour such as #3fa7d6."))
+        return value
+
+
+class KeySchema(Schema):
+    """How one colour is drawn, and what it means."""
+
+    color = WholeNumber(0, MOST_COLORS - 1, required=True)
+    rgb = Rgb(required=True)
+    label = Wording(ROOM_NAME_LENGTH)
+
+
+class ScoreSchema(Schema):
+    """One player's row."""
+
+    name = Text(ROOM_NAME_LENGTH, required=True)
+    points = WholeNumber(required=True)
+    id = WholeNumber(load_default=None)
+    sid = Text(SID_LENGTH, load_default=None)
+
+
+class PlacardSchema(Schema):
+    """What a host tells players of its game."""
+
+    title = Wording(ROOM_NAME_LENGTH, required=True)
+    rules = Wording(1000)
+    status = Wording(200)
+    tool = Choice(("click", "pen", "any"), load_default="click")
+    legend = Several(KeySchema, 256, load_default=list)
+    round = WholeNumber(0)
+    scores = Several(ScoreSchema, 100, load_default=list)
+    controls = Flag(load_default=False)

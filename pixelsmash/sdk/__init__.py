@@ -1,0 +1,9 @@
+"""Write a canvas's rules as a small class. docs/sdk.md is the manual."""
+
+from pixelsmash.sdk.game import Game
+from pixelsmash.sdk.host import Host
+from pixelsmash.sdk.timers import Timer
+from pixelsmash.sdk.values import Cell, Click, Pixel, Player
+from playhall.phrases import Phrase
+
+__all__ = ["Cell", "Click", "Game", "Host", "Phrase", "Pixel", "Player", "Timer"]

@@ -1,0 +1,175 @@
+"""The class that a host extends."""
+
+import operator
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from enum import Enum
+from random import SystemRandom
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import orjson
+
+from pixelsmash.sdk import shapes
+from pixelsmash.sdk.mirror import Mirror
+from pixelsmash.sdk.timers import Timer, Timers
+from pixelsmash.sdk.values import Cell, Click, Pixel, Player
+
+if TYPE_CHECKING:
+    from random import Random
+
+_STATUS_BYTES = 256
+
+
+class Owner(Enum):
+    """The default owner of what a host paints."""
+
+    HOST = "host"
+
+
+class Host:
+    """Override the ``on_`` methods. They are called one at a time, in the order things happened.
+
+    What they paint and say is sent when they return. ``memory`` is a dict of JSON, which the
+    server keeps secret and gives back after a restart.
+    """
+
+    title: ClassVar[str] = "Host"
+    options: ClassVar[Mapping[str, Any]] = {}
+    tick_seconds: ClassVar[float | None] = None
+
+    def __init__(self) -> None:
+        """The board is empty until ``on_start``."""
+        self.board = Mirror()
+        self.players: dict[str, Player] = {}
+        self.memory: dict[str, Any] = {}
+        self.random: Random = SystemRandom()
+        self.me = Player("")
+        self.timers = Timers()
+        self.outbox: deque[tuple[str, object]] = deque()
+
+    @classmethod
+    def canvas_options(cls) -> dict[str, Any]:
+        """What to make a canvas with."""
+        return dict(cls.options)
+
+    # Callbacks
+
+    def on_start(self) -> None:
+        """The board and ``memory`` have arrived. Called once."""
+
+    def on_resync(self) -> None:
+        """The connection was lost and is back, with the board as the server now has it."""
+
+    def on_join(self, player: Player) -> None:
+        """A socket has come, or was here at the start."""
+
+    def on_leave(self, player: Player) -> None:
+        """A socket has gone. Its account may have another."""
+
+    def on_pixel(self, click: Click) -> None:
+        """Somebody else has written a pixel, which is on the board."""
+
+    def on_draft(self, click: Click) -> None:
+        """Somebody asks for a pixel. No player sees it unless the host paints it."""
+
+    def on_worm(self, player: Player, worm: Mapping[str, Any]) -> None:
+        """Somebody has launched a worm, or with ``worm["draft"]`` asks to."""
+
+    def on_chat(self, player: Player, message: str) -> None:
+        """Somebody has said something, to everyone or to the host."""
+
+    def on_tick(self) -> None:
+        """``tick_seconds`` have passed. It rests while nobody is here."""
+
+    def on_reset(self) -> None:
+        """A host has sent ``reset-game``, and the board is blank."""
+
+    # Drawing
+
+    def paint(
+        self,
+        x: int,
+        y: int,
+        color: int,
+        owner: Player | Owner | None = Owner.HOST,
+        status: Any = "",
+    ) -> None:
+        """Set all of one pixel. Off the board it does nothing, and the colour is clamped."""
+        # Checked here, where the traceback leads to the line at fault.
+        cell = operator.index(x), operator.index(y)
+        color = min(max(int(color), 0), self.board.colors - 1)
+        if not isinstance(owner, Player | Owner | None):
+            raise TypeError(f"owner must be a Player or None, not {owner!r}")
+        if status != "" and len(orjson.dumps(status)) > _STATUS_BYTES:
+            raise ValueError(f"A status may have at most {_STATUS_BYTES} bytes of JSON")
+        if cell in self.board:
+            self.put(cell, Pixel(color, self.me if owner is Owner.HOST else owner, status))
+
+    def put(self, cell: Cell, pixel: Pixel) -> None:
+        """Every way of drawing ends here."""
+        self.board.unsent[cell] = pixel
+
+    def paint_all(self, cells: Iterable[Cell], color: int, **rest: Any) -> None:
+        """``paint`` each cell. It takes ``owner`` and ``status`` too, as do the three below."""
+        for x, y in cells:
+            self.paint(x, y, color, **rest)
+
+    def rectangle(self, x: int, y: int, width: int, height: int, color: int, **rest: Any) -> None:
+        """Fill a rectangle, from its top left corner."""
+        self.paint_all(shapes.rectangle(x, y, width, height), color, **rest)
+
+    def ring(self, x: int, y: int, color: int, radius: int = 1, **rest: Any) -> None:
+        """Draw a circle round (x, y)."""
+        self.paint_all(shapes.ring(x, y, radius), color, **rest)
+
+    def text(self, x: int, y: int, words: str, color: int, **rest: Any) -> None:
+        """Write from the top left corner, in letters 5 high and 4 apart."""
+        self.paint_all(shapes.text(x, y, words), color, **rest)
+
+    def clear(self) -> None:
+        """Make the whole board blank."""
+        self.paint_all(self.board.marked(), 0, owner=None)
+
+    # The rest
+
+    def say(self, message: str, to: Player | None = None, winner: Player | None = None) -> None:
+        """Speak in chat, to everyone or to one socket."""
+        line = {"message": message, "to": to and to.sid, "winner": winner and winner.sid}
+        self.send("chat", line)
+
+    def after(self, seconds: float, action: Callable[[], object]) -> Timer:
+        """Call ``action`` once, later. Timers do not outlive the process."""
+        return self.timers.add(seconds, action, repeats=False)
+
+    def every(self, seconds: float, action: Callable[[], object]) -> Timer:
+        """Call ``action`` again and again."""
+        return self.timers.add(seconds, action, repeats=True)
+
+    def configure(self, **settings: object) -> None:
+        """Change ``cooldown``, ``review``, ``locked`` or ``physics``."""
+        self.send("configure", settings)
+
+    def kick(self, player: Player) -> None:
+        """Put a player out of the room."""
+        self.send("kick", {"sid": player.sid})
+
+    def rollback(self, player: Player) -> None:
+        """Undo a player's recent pixels."""
+        self.send("rollback", {"sid": player.sid})
+
+    def send(self, event: str, payload: object = None) -> None:
+        """Send any event of the protocol. A refusal is logged."""
+        orjson.dumps(payload)  # raises here if it is not JSON
+        self.outbox.append((event, payload))
+
+    def placard(self) -> dict[str, Any] | None:
+        """What the page should tell players of the game. It is sent whenever it differs."""
+        return None
+
+    def save(self) -> dict[str, Any]:
+        """What the server should remember."""
+        return {"memory": self.memory}
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        """Take back what ``save`` gave, before ``on_start``."""
+        self.memory = saved["memory"]

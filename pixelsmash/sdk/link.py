@@ -1,0 +1,89 @@
+"""One connection of a remote host, whose events come out in the order that they arrived."""
+
+import contextlib
+import queue
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+import engineio
+import socketio
+
+from pixelsmash.sdk.courier import TryLater
+
+CONNECT, CONNECT_ERROR, DISCONNECT = "connect", "connect_error", "disconnect"
+_ANSWER_SECONDS = 15
+
+
+class _InOrderEngine(engineio.Client):  # type: ignore[misc]
+    """Handles each message on the reading thread. The stock client starts a thread for each."""
+
+    def _trigger_event(self, event: str, *arguments: object, **options: object) -> object:
+        return super()._trigger_event(event, *arguments, **{**options, "run_async": False})
+
+    def disconnect(self, abort: bool = False, reason: str | None = None) -> None:
+        # Without `abort` this joins the reading thread, which may now be the caller.
+        super().disconnect(abort=True, reason=reason)
+        if self.queue:
+            self.queue.put(None)  # aborting empties the queue, even of the writer's stop sign
+
+
+class InOrderClient(socketio.Client):  # type: ignore[misc]
+    """A ``socketio.Client`` whose handlers run one at a time. They must not wait."""
+
+    def __init__(self, **websocket_options: object) -> None:
+        """It does not reconnect."""
+        # websocket-client checks UTF-8 byte by byte in Python; decoding checks it again anyway.
+        options = {"skip_utf8_validation": True, **websocket_options}
+        super().__init__(reconnection=False, handle_sigint=False, websocket_extra_options=options)
+
+    def _engineio_client_class(self) -> type:
+        return _InOrderEngine
+
+
+class Link:
+    """``events`` gets ``(name, *arguments)``, and ends with ``CONNECT_ERROR`` or ``DISCONNECT``."""
+
+    def __init__(self) -> None:
+        """Not connected yet."""
+        self.events: queue.SimpleQueue[tuple[Any, ...]] = queue.SimpleQueue()
+        self._answers: queue.SimpleQueue[Mapping[str, Any] | None] = queue.SimpleQueue()
+        self._lost = False
+        self._client = client = InOrderClient()
+        client.on(CONNECT, lambda: self.events.put((CONNECT, client.get_sid())))
+        client.on(CONNECT_ERROR, lambda reason=None: self.events.put((CONNECT_ERROR, reason)))
+        client.on(DISCONNECT, self.give_up)
+        client.on("*", lambda *event: self.events.put(event))
+
+    def open(self, url: str, canvas_id: str, auth: Mapping[str, str]) -> None:
+        """Start connecting: by polling, and then by WebSocket if that gets through."""
+        query = urlencode({"gameId": canvas_id, "sync": "delta"})
+        path = f"{urlsplit(url).path}/socket.io"
+        try:
+            self._client.connect(
+                f"{url}?{query}", auth=auth, namespaces=["/"], socketio_path=path, wait=False
+            )
+        except socketio.exceptions.ConnectionError:
+            self.give_up()
+
+    def call(self, event: str, payload: object) -> Mapping[str, Any]:
+        """Send an event, and wait for its acknowledgement."""
+        answer = None
+        if not self._lost:
+            with contextlib.suppress(socketio.exceptions.SocketIOError, queue.Empty):
+                self._client.emit(event, (payload,), callback=self._answers.put)
+                answer = self._answers.get(timeout=_ANSWER_SECONDS)
+        if answer is None:
+            self.give_up()
+            raise TryLater
+        return answer
+
+    def give_up(self, _reason: object = None) -> None:
+        """End the events, and any wait for an answer. Safe from any thread."""
+        self._lost = True
+        self._answers.put(None)
+        self.events.put((DISCONNECT,))
+
+    def close(self) -> None:
+        """Hang up."""
+        self._client.disconnect()
