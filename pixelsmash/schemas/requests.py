@@ -73,7 +73,7 @@ class NewCanvas:
 class NewCanvasSchema(SettingsSchema):
     """Every option may be left out."""
 
-    name = Text(ROOM_NAME_LENGTH, load_default=None)
+    name = Text(ROOM_NAME_LENGTH, load_default="Canvas")
     mode = Choice(MODES, load_default=None)
     width = WholeNumber(1, LONGEST_SIDE, as_text=True)
     height = WholeNumber(1, LONGEST_SIDE, as_text=True)
@@ -89,13 +89,20 @@ class NewCanvasSchema(SettingsSchema):
             )
         return data
 
+    @pre_load
+    def _add_the_modes_options(self, data: Any, **_: object) -> object:
+        mode = data.get("mode") if isinstance(data, dict) else None
+        if not isinstance(mode, str) or mode not in MODES:
+            return data
+        square = {"height": data["width"]} if "width" in data else {}
+        return {"name": MODES[mode].title, **MODES[mode].canvas_options(), **square, **data}
+
     @post_load
     def _build(self, data: dict[str, Any], **_: object) -> NewCanvas:
         name, private = data.pop("name"), data.pop("private")
         if "width" in data:
             data.setdefault("height", data["width"])
-        defaults = MODES[data["mode"]].canvas_options() if data["mode"] else {}
-        options = Options(**defaults | data).slowed_to_fit()
+        options = Options(**data).slowed_to_fit()
         if options.mode and not _suits_a_game(options):
             problem = Phrase(
                 "A game needs a board of {least}x{least} or more, and at most {most} pixels.",
@@ -103,8 +110,7 @@ class NewCanvasSchema(SettingsSchema):
                 most=_MOST_GAME_PIXELS,
             )
             raise ValidationError(problem, "width")
-        title = str(MODES[options.mode].title) if options.mode else "Canvas"
-        return NewCanvas(name or title, private, options)
+        return NewCanvas(name, private, options)
 
 
 def _suits_a_game(options: Options) -> bool:

@@ -14,7 +14,7 @@ from pixelsmash.views.palettes import PALETTES
 from tests.harness.memory import open_memory_hall
 from tests.harness.programs import require_program
 from tests.pixelsmash.contract.mirror import Mirror
-from tests.pixelsmash.unit.studio import join, new_canvas, pixel, read
+from tests.pixelsmash.unit.studio import join, pixel, read
 
 WIDTH, HEIGHT = 14, 11
 PAGE_MODULES = (Path(__file__).parents[3] / "static" / "pixelsmash").as_uri()
@@ -36,6 +36,8 @@ actions = st.one_of(
     st.tuples(st.just("wait"), st.sampled_from([0, 0.01, 0.06, 0.3])),
     st.tuples(st.just("watch"), st.sampled_from(["sync=delta", ""])),
     st.tuples(st.just("stall"), st.integers(0, 3)),
+    st.tuples(st.just("roll_back"), painters),
+    st.tuples(st.just("reset")),
     st.tuples(st.just("ask"), st.integers(0, 3)),
 )
 boards = st.fixed_dictionaries(
@@ -57,7 +59,9 @@ class History:
 
     def __init__(self, memory, options):
         self.memory = memory
-        self.id = new_canvas(memory, width=WIDTH, height=HEIGHT, **options)
+        made = memory.http.post("/game/", json={"width": WIDTH, "height": HEIGHT, **options}).json
+        self.id = made["id"]
+        self.host = join(memory, self.id, "sync=delta", auth={"hostToken": made["hostToken"]})
         memory.app.extensions["pixelsmash"].open(self.id).canvas.board.owners = Owners(capacity=3)
         self.stalled = set()
         memory.hall.engine.backlog = lambda line: 10**9 * (line in self.stalled)
@@ -80,6 +84,12 @@ class History:
 
     def worm(self, who, payload):
         self.painters[who].call("set-phaser", {"x": 1, "y": 1, "payload": payload})
+
+    def roll_back(self, who):
+        assert self.host.call("rollback", {"sid": self.painters[who].sid})["ok"]
+
+    def reset(self):
+        assert self.host.call("reset-game")["ok"]
 
     def wait(self, seconds):
         self.memory.tasks.advance(seconds)
