@@ -28,10 +28,13 @@ export class Bitmap {
     this.#words = new Uint32Array(this.#data.data.buffer);
   }
 
-  /** @param {import("./palettes.js").Palette} palette */
-  usePalette(palette) {
+  /**
+   * @param {import("./palettes.js").Palette} palette
+   * @param {import("./palettes.js").Legend} legend
+   */
+  usePalette(palette, legend) {
     const length = this.#board.mirror.colorCount;
-    const colors = Array.from({ length }, (_, color) => colorOf(palette, color, length));
+    const colors = Array.from({ length }, (_, color) => colorOf(palette, color, length, legend));
     this.#vivid = Uint32Array.from(colors, pack);
     this.#faded = Uint32Array.from(colors, (rgb) => pack(fade(rgb)));
     this.spoil(null);

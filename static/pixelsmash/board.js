@@ -1,5 +1,9 @@
 /** The board as this player sees it: the server's mirror under their own wet paint. */
 
+import { Refusal } from "../playhall/api.js";
+import { showRefusal } from "../playhall/toasts.js";
+import { Cooldown } from "./cooldown.js";
+import { HouseRules, MOVE_COLOR } from "./house-rules.js";
 import { Mirror } from "./mirror.js";
 import { WetPaint } from "./wet-paint.js";
 
@@ -7,10 +11,16 @@ import { WetPaint } from "./wet-paint.js";
 
 /** About 33 messages a second, far below the server's limit on events. */
 const SEND_EVERY_MS = 30;
+/** How long a pending mark outlives its acknowledgement. A game answers sooner than a person. */
+const PENDING_MS = { game: 250, person: 1500 };
 
 export class Board {
   mirror = new Mirror();
+  rules = new HouseRules();
+  cooldown = new Cooldown(this.rules, () => performance.now());
   wetPaint = new WetPaint(this.mirror);
+  /** Pixels sent for review. They may never land, so they are marked and not painted. */
+  pending = new WetPaint(this.mirror);
   /** @type {(indexes: number[] | null) => void} Null means that any pixel may have changed. */
   onChange = () => {};
   /** @type {(canvas: import("./facts.js").Canvas) => void} Called after each snapshot. */
@@ -23,18 +33,26 @@ export class Board {
   constructor(connection) {
     this.#connection = connection;
     this.wetPaint.onChange = (indexes) => this.onChange(indexes);
+    this.pending.onChange = () => this.onChange([]);
     this.mirror.onChange = (indexes) => {
       this.wetPaint.dry();
       this.onChange(indexes);
     };
     connection.on("canvas-snapshot", async (seq, data) => {
+      // Before the wait, or newer settings could arrive and be overwritten.
+      this.rules.adopt(data);
       await this.mirror.applySnapshot(seq, data);
       this.onLoad(data);
     });
     connection.on("canvas-patch", async (seq, data) => {
       if (!(await this.mirror.applyPatch(seq, data))) await this.#closeGap();
     });
-    connection.on("disconnect", () => this.wetPaint.wipe());
+    connection.on("canvas-info", (settings) => this.rules.adopt(settings));
+    connection.on("disconnect", () => this.#wipe());
+    connection.on("reset-game", () => {
+      this.#wipe();
+      this.cooldown.clear();
+    });
   }
 
   /**
@@ -49,17 +67,15 @@ export class Board {
 
   /** @param {(Cell & {color: number})[]} pixels Those off the board are left out. */
   paint(pixels) {
+    const { gameTool, isReviewed } = this.rules;
     const dabs = pixels.flatMap((pixel) => {
       const index = this.mirror.indexOf(pixel);
-      return index === null ? [] : [{ index, color: pixel.color }];
+      return index === null ? [] : [{ index, color: gameTool ? MOVE_COLOR : pixel.color }];
     });
-    this.wetPaint.add(dabs);
-    if (this.#willSend) return;
-    this.#willSend = true;
-    setTimeout(() => {
-      this.#willSend = false;
-      this.wetPaint.send((batch) => this.#deliver(batch));
-    }, SEND_EVERY_MS);
+    if (dabs.length === 0 || this.cooldown.left > 0) return;
+    this.cooldown.start();
+    (isReviewed ? this.pending : this.wetPaint).add(dabs);
+    this.#sendSoon();
   }
 
   /** @param {import("./worms.js").Worm} worm */
@@ -67,16 +83,47 @@ export class Board {
     this.#connection.attempt("set-phaser", worm);
   }
 
+  #sendSoon() {
+    if (this.#willSend) return;
+    this.#willSend = true;
+    setTimeout(() => {
+      this.#willSend = false;
+      this.wetPaint.send(async (dabs) => (await this.#deliver(dabs))?.seq ?? null);
+      this.pending.send((dabs) => this.#submit(dabs));
+    }, SEND_EVERY_MS);
+  }
+
   /** @type {import("./wet-paint.js").Deliver} */
+  async #submit(dabs) {
+    const lingering = this.rules.settings.placard ? PENDING_MS.game : PENDING_MS.person;
+    if (await this.#deliver(dabs)) await new Promise((resolve) => setTimeout(resolve, lingering));
+    return null;
+  }
+
+  /**
+   * @param {import("./wet-paint.js").Dab[]} dabs
+   * @returns {Promise<{seq?: number} | null>} The acknowledgement, or null after a refusal.
+   */
   async #deliver(dabs) {
-    const { width } = this.mirror;
     const pixels = dabs.map(({ index, color }) => ({
-      x: index % width,
-      y: Math.floor(index / width),
+      ...this.mirror.cellOf(index),
       state: { color },
     }));
-    const answer = await this.#connection.attempt("set-pixel", pixels);
-    return answer?.seq ?? null;
+    try {
+      const answer = await this.#connection.request(this.rules.pixelEvent, pixels);
+      // The server began counting after we did.
+      this.cooldown.start();
+      return answer;
+    } catch (error) {
+      this.cooldown.start(error instanceof Refusal ? error.retryAfter : 0);
+      if (!Refusal.is(error, "COOLDOWN")) showRefusal(error);
+      return null;
+    }
+  }
+
+  #wipe() {
+    this.wetPaint.wipe();
+    this.pending.wipe();
   }
 
   /** Every patch after a gap is a gap too, and one snapshot answers them all. */

@@ -10,6 +10,7 @@ const THUMBNAIL_SIDE = "320";
 
 export class CanvasCard {
   #thumbnail = element("img", { alt: "", loading: "lazy" });
+  #badges = element("p", { class: "row" });
   #online = element("span", { class: "badge tint-mint canvas-online" });
   #invitation = element(
     "p",
@@ -32,14 +33,19 @@ export class CanvasCard {
         { class: "card canvas-card", href: urlOf(`/pixelsmash/${canvas.id}`) },
         element("div", { class: "canvas-thumbnail" }, this.#thumbnail, this.#invitation),
         element("h3", { class: "clipped", dir: "auto" }, canvas.name),
-        element("p", { class: "row" }, ...badgesOf(canvas)),
+        this.#badges,
         this.#online,
       ),
     );
   }
 
-  /** @param {import("./facts.js").Canvas} canvas */
-  update({ id, online = 0 }) {
+  /**
+   * @param {import("./facts.js").Canvas} canvas
+   * @param {string} game The title of the game on it, or "".
+   */
+  update(canvas, game) {
+    const { id, online = 0 } = canvas;
+    this.#badges.replaceChildren(...badgesOf(canvas, game));
     this.#online.hidden = online === 0;
     this.#online.replaceChildren(icon("players"), t("{count} online", { count: online }));
 

@@ -7,6 +7,12 @@ import { Board } from "./board.js";
 import { mountCanvasPanel } from "./canvas-panel.js";
 import { mountCompany } from "./company.js";
 import { Easel } from "./easel.js";
+import { mountBanner } from "./game/banner.js";
+import { mountPlacard } from "./game/placard-view.js";
+import { mountDiscipline } from "./host/discipline.js";
+import { mountHostPanel } from "./host/host-panel.js";
+import { mountReviewQueue } from "./host/review-queue.js";
+import { mountHouseNotes } from "./house-notes.js";
 import { Roster } from "./roster.js";
 import { openStudio } from "./studio.js";
 
@@ -18,13 +24,19 @@ const easel = new Easel();
 const roster = new Roster();
 
 if (room.watching) easel.choose({ tool: "pan" });
-mountCompany(room, roster);
+mountCompany(room, roster, board.rules);
+mountBanner(room.connection, roster);
 
 board.onLoad = (canvas) => {
   if (stage.dataset.state !== "loading") return;
   stage.dataset.state = "open";
-  openStudio(board, easel, roster);
-  mountCanvasPanel(canvas, easel);
+  const studio = openStudio(board, easel, roster);
+  mountPlacard(studio);
+  mountHouseNotes(board);
+  mountCanvasPanel(canvas, easel, board.rules);
+  mountHostPanel(room.connection, board.rules, canvas);
+  mountReviewQueue(room.connection, studio);
+  mountDiscipline(room.connection, studio);
 };
 room.connection.on("game-deleted", () => {
   room.end(t("This canvas has closed"), t("Its host has deleted it."));

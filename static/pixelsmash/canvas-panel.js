@@ -4,10 +4,11 @@ import { download, request, urlOf } from "../playhall/api.js";
 import { copy } from "../playhall/clipboard.js";
 import { openDialog } from "../playhall/dialogs.js";
 import { find, onClick } from "../playhall/dom.js";
-import { t } from "../playhall/i18n.js";
+import { language, t } from "../playhall/i18n.js";
 import { showRefusal } from "../playhall/toasts.js";
 import { clamp } from "./cells.js";
 import { badgesOf, physicsBadge } from "./facts.js";
+import { textIn } from "./game/placard.js";
 import { hostTokenOf, keepHostToken, takeUnseenToken } from "./host-tokens.js";
 
 /** @typedef {import("./facts.js").Canvas} Canvas */
@@ -20,10 +21,14 @@ const LARGEST_SCALE = 64;
 /**
  * @param {Canvas} canvas
  * @param {import("./easel.js").Easel} easel
+ * @param {import("./house-rules.js").HouseRules} rules
  */
-export function mountCanvasPanel(canvas, easel) {
-  find("#facts", HTMLElement).replaceChildren(...badgesOf(canvas));
-  find("#physics", HTMLElement).replaceChildren(physicsBadge(canvas.physics));
+export function mountCanvasPanel(canvas, easel, rules) {
+  rules.watch((settings) => {
+    const game = textIn(language, settings.placard?.title);
+    find("#facts", HTMLElement).replaceChildren(...badgesOf({ ...canvas, ...settings }, game));
+    find("#physics", HTMLElement).replaceChildren(physicsBadge(settings.physics));
+  });
 
   /**
    * @param {string} selector
@@ -48,20 +53,14 @@ export function mountCanvasPanel(canvas, easel) {
   mountHostControls(canvas);
 }
 
-/** @param {boolean} isHost It can change at any time, since the role passes on. */
-export function showHostControls(isHost) {
-  find("#host-controls", HTMLElement).hidden = !isHost;
-}
-
 /** @param {Canvas} canvas */
-function mountHostControls({ id }) {
+function mountHostControls({ id, mode }) {
   const unseen = takeUnseenToken(id);
   const token = unseen ?? hostTokenOf(id);
   const welcome = find("#welcome", HTMLElement);
 
-  find("#host-controls [data-copies-token]", HTMLElement).hidden = token === null;
   find("code", HTMLElement, welcome).textContent = unseen;
-  welcome.hidden = unseen === null;
+  welcome.hidden = unseen === null || Boolean(mode);
 
   onClick("#dismiss-welcome", () => welcome.remove());
   onClick("[data-copies-token]", () => copy(token ?? "", t("Host token copied. Keep it secret.")));

@@ -36,17 +36,17 @@ export function mountColorPicker(easel, colors) {
   onClick("#previous-color", () => choose(easel.choices.color - 1));
   onClick("#next-color", () => choose(easel.choices.color + 1));
 
-  easel.watch(["palette"], ({ palette }) => {
+  easel.watch(["palette", "legend"], ({ palette, legend }) => {
     for (const swatch of swatches) {
-      swatch.style.background = cssColorOf(palette, Number(swatch.value), colors);
+      swatch.style.background = cssColorOf(palette, Number(swatch.value), colors, legend);
     }
     const stops = spread(colors, SLIDER_STOPS).map((color) => cssColorOf(palette, color, colors));
     slider.style.background = `linear-gradient(to right, ${stops.join()}) border-box`;
   });
-  easel.watch(["color", "palette"], ({ color, palette }) => {
+  easel.watch(["color", "palette", "legend"], ({ color, palette, legend }) => {
     for (const swatch of swatches) swatch.checked = Number(swatch.value) === color;
     slider.value = number.value = String(color);
-    slider.style.setProperty("--chosen", cssColorOf(palette, color, colors));
+    slider.style.setProperty("--chosen", cssColorOf(palette, color, colors, legend));
   });
 }
 

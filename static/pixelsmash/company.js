@@ -1,10 +1,12 @@
 /** The other people on the canvas: the list of players, and the chat with them. */
 
 import { mountRoomChat } from "../playhall/chat/room-chat.js";
-import { t } from "../playhall/i18n.js";
+import { iconButton } from "../playhall/dom.js";
+import { language, t } from "../playhall/i18n.js";
 import { showPlayers } from "../playhall/room/players-panel.js";
 import { toast } from "../playhall/toasts.js";
-import { showHostControls } from "./canvas-panel.js";
+import { textIn } from "./game/placard.js";
+import { undoPixels } from "./host/discipline.js";
 
 /**
  * @typedef {import("../playhall/connection.js").Connection} Connection
@@ -17,8 +19,9 @@ const CROWD = 12;
 /**
  * @param {import("../playhall/room/room.js").Room} room
  * @param {Roster} roster
+ * @param {import("./house-rules.js").HouseRules} rules
  */
-export function mountCompany(room, roster) {
+export function mountCompany(room, roster, rules) {
   const { connection } = room;
   const people = () => [...roster.people.values()];
 
@@ -30,16 +33,41 @@ export function mountCompany(room, roster) {
     return heard;
   });
 
-  function showCompany() {
-    showPlayers(room, people(), (person) => chat.composer.whisperTo(person));
-    showHostControls(roster.me?.host ?? false);
+  /** @param {import("../playhall/chat/transcript.js").Person} person */
+  function undoButton({ id, name }) {
+    return iconButton("undo", t("Undo the pixels of {name}", { name }), () => {
+      const sid = roster.people.get(id)?.sids[0];
+      if (sid) undoPixels(connection, { sid, name });
+    });
   }
 
-  connection.on("chat", ({ id, accountId, from, message: text, metadata, sid, to }) => {
-    if (from === "server" && !accountId) return chat.show({ text });
-    const author = { id: accountId ?? roster.personAt(sid)?.id ?? sid ?? from, name: from };
-    chat.show({ id, text, from: author, to: roster.personAt(to), metadata, time: Date.now() });
-  });
+  function showCompany() {
+    showPlayers(room, people(), {
+      whisperTo: (person) => chat.composer.whisperTo(person),
+      hostButton: undoButton,
+    });
+    rules.appoint(roster.me?.host ?? false);
+  }
+
+  connection.on(
+    "chat",
+    ({ id, accountId, from, message, translations, metadata, sid, to, host }) => {
+      const text = textIn(language, { ...translations, en: message });
+      if (from === "server" && !accountId) return chat.show({ text, role: "server" });
+      const author = { id: accountId ?? roster.personAt(sid)?.id ?? sid ?? from, name: from };
+      const hostRole = roster.isProgram(sid) ? "program" : "host";
+      const role = host ? hostRole : undefined;
+      chat.show({
+        id,
+        text,
+        from: author,
+        to: roster.personAt(to),
+        role,
+        metadata,
+        time: Date.now(),
+      });
+    },
+  );
 
   connection.on("canvas-snapshot", (_seq, { players }) => {
     roster.reset(players, connection.sid);

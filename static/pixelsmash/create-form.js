@@ -1,10 +1,25 @@
 /** The form that makes a canvas. A preset only fills in the fields, which have the last word. */
 
 import { request, urlOf } from "../playhall/api.js";
-import { find, findAll } from "../playhall/dom.js";
+import { element, find, findAll } from "../playhall/dom.js";
 import { onSubmit } from "../playhall/forms.js";
+import { t } from "../playhall/i18n.js";
 import { signedIn } from "../playhall/shell.js";
 import { keepHostToken } from "./host-tokens.js";
+
+/** @typedef {import("./game-shelf.js").Mode} Mode */
+
+/** @type {Record<string, unknown>} What the chosen game filled in, which need not be sent. */
+let gameDefaults = {};
+
+/** @param {object} options Of `POST /game/`. */
+export async function createAndEnter(options) {
+  // Made before the account, the canvas would have no host.
+  await signedIn;
+  const { id, hostToken } = await request("POST", "/game/", options);
+  keepHostToken(id, hostToken);
+  location.assign(urlOf(`/pixelsmash/${id}`));
+}
 
 export function mountCreateForm() {
   const form = find("#create-form", HTMLFormElement);
@@ -23,13 +38,41 @@ export function mountCreateForm() {
   });
   showPhysicsFields(form);
 
-  onSubmit(form, async () => {
-    // Made before the account, the canvas would have no host.
-    await signedIn;
-    const { id, hostToken } = await request("POST", "/game/", optionsIn(form));
-    keepHostToken(id, hostToken);
-    location.assign(urlOf(`/pixelsmash/${id}`));
+  onSubmit(form, () => {
+    const changed = Object.entries(optionsIn(form)).filter(
+      ([name, value]) => JSON.stringify(value) !== JSON.stringify(gameDefaults[name]),
+    );
+    return createAndEnter(Object.fromEntries(changed));
   });
+}
+
+/** @param {Mode[]} modes */
+export function offerModes(modes) {
+  const form = find("#create-form", HTMLFormElement);
+  const menu = find("[name=mode]", HTMLSelectElement, form);
+  const options = modes.map(({ mode, title }) => element("option", { value: mode }, title));
+  menu.replaceChildren(menu.options[0], ...options);
+  menu.oninput = () => chooseGame(form, modes[menu.selectedIndex - 1]);
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {Mode | undefined} game None for free painting.
+ */
+function chooseGame(form, game) {
+  for (const size of /** @type {const} */ (["width", "height", "colors"])) {
+    const field = find(`[name=${size}]`, HTMLInputElement, form);
+    field.value = String(game?.[size] ?? field.defaultValue);
+  }
+  fieldOf(form, "physics.engine").value = "normal";
+  showPhysicsFields(form);
+  find("[name=review]", HTMLInputElement, form).checked = Boolean(game);
+  find("[name=name]", HTMLInputElement, form).placeholder = game?.title ?? t("Our masterpiece");
+  find("#canvas-mode-note", HTMLElement).textContent = game?.rules ?? "";
+  find("#presets", HTMLElement).hidden = Boolean(game);
+
+  const { width, height, colors, physics, review } = optionsIn(form);
+  gameDefaults = game ? { width, height, colors, physics, review } : {};
 }
 
 /**
@@ -68,9 +111,12 @@ function optionsIn(form) {
   const given = (name) => String(values.get(name) ?? "").trim() || undefined;
   return {
     name: given("name") ?? find("[name=name]", HTMLInputElement, form).placeholder,
+    mode: given("mode"),
     width: given("width"),
     height: given("height"),
     colors: given("colors"),
+    cooldown: given("cooldown"),
+    review: values.has("review"),
     private: values.has("private"),
     physics: {
       engine: given("physics.engine"),

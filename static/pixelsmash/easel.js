@@ -7,9 +7,11 @@
  * @property {number} size A brush's diameter.
  * @property {string} stamp A key of STAMPS.
  * @property {import("./palettes.js").Palette} palette
+ * @property {import("./palettes.js").Legend} legend
  * @property {boolean} highlight Whether other players' pixels stand out.
  * @property {import("./cells.js").Cell | null} cursor
  * @property {import("./cells.js").Cell[]} trail The path being drawn for a worm.
+ * @property {import("./cells.js").Cell | null} inspected The pixel that a host is asking about.
  */
 
 export class Easel {
@@ -20,9 +22,11 @@ export class Easel {
     size: 3,
     stamp: "heart",
     palette: "studio",
+    legend: new Map(),
     highlight: false,
     cursor: null,
     trail: [],
+    inspected: null,
   };
   /** @type {{keys: (keyof Choices)[], show: (choices: Choices) => void}[]} */
   #watchers = [];

@@ -1,4 +1,4 @@
-/** A canvas's size, colours and physics, as badges. */
+/** A canvas's game, settings, size and colours, as badges. */
 
 import { element, icon } from "../playhall/dom.js";
 import { t } from "../playhall/i18n.js";
@@ -11,6 +11,10 @@ import { t } from "../playhall/i18n.js";
  * @property {number} height
  * @property {number} colors
  * @property {{engine: string, interval: number}} physics
+ * @property {string | null} mode
+ * @property {number} cooldown
+ * @property {boolean} review
+ * @property {boolean} locked
  * @property {boolean} [private]
  * @property {number} [online]
  */
@@ -23,13 +27,21 @@ const ENGINES = {
   snow: { label: t("Snow"), tint: "sky" },
 };
 
-/** @param {Canvas} canvas */
-export function badgesOf(canvas) {
-  const { width, height, colors, physics } = canvas;
+/**
+ * @param {Canvas} canvas
+ * @param {string} game The title of the game on it, or "".
+ */
+export function badgesOf(canvas, game) {
+  const { width, height, colors, physics, cooldown, review, locked } = canvas;
   return [
+    game ? badge("sun", "play", game) : "",
+    locked ? badge("peach", "lock", t("Locked")) : "",
+    // A game reviews every move, which is no news to its players.
+    review && !game ? badge("lilac", "shield", t("Review")) : "",
+    cooldown ? badge("sky", "clock", t("{seconds} s cooldown", { seconds: cooldown / 1000 })) : "",
     physicsBadge(physics),
     element("span", { class: "badge" }, `${width} × ${height}`),
-    element("span", { class: "badge" }, t("{count} colours", { count: colors })),
+    game ? "" : element("span", { class: "badge" }, t("{count} colours", { count: colors })),
     canvas.private ? element("span", { class: "badge" }, icon("lock"), t("Private")) : "",
   ];
 }
@@ -39,5 +51,14 @@ export function physicsBadge({ engine, interval }) {
   if (engine === "normal") return "";
   const { label, tint } = ENGINES[engine] ?? { label: engine, tint: "sun" };
   const title = t("Every {seconds} s", { seconds: interval / 1000 });
-  return element("span", { class: `badge tint-${tint}`, title }, icon(engine), label);
+  return Object.assign(badge(tint, engine, label), { title });
+}
+
+/**
+ * @param {string} tint
+ * @param {string} mark The icon's name.
+ * @param {string} label
+ */
+function badge(tint, mark, label) {
+  return element("span", { class: `badge tint-${tint}` }, icon(mark), label);
 }

@@ -5,7 +5,8 @@ import { find, onClick } from "../playhall/dom.js";
 import { t } from "../playhall/i18n.js";
 import { signedIn } from "../playhall/shell.js";
 import { CanvasCard } from "./canvas-card.js";
-import { mountCreateForm } from "./create-form.js";
+import { mountCreateForm, offerModes } from "./create-form.js";
+import { showGameShelf } from "./game-shelf.js";
 
 /** @typedef {import("./facts.js").Canvas} Canvas */
 
@@ -13,11 +14,21 @@ const REFRESH_MS = 4000;
 
 /** @type {Map<string, CanvasCard>} */
 const cards = new Map();
+/** @type {import("./game-shelf.js").Mode[] | null} Null until they have loaded. */
+let modes = null;
+
+async function loadModes() {
+  const loaded = await request("GET", "/game/modes");
+  showGameShelf(loaded);
+  offerModes(loaded);
+  return loaded;
+}
 
 async function refresh() {
   if (document.hidden) return;
   const trouble = find("#gallery-trouble", HTMLElement);
   try {
+    modes ??= await loadModes();
     const canvases = await request("GET", "/game/");
     trouble.hidden = true;
     showCards(canvases);
@@ -44,7 +55,7 @@ function showCards(canvases) {
     const card = cards.get(canvas.id) ?? new CanvasCard(canvas);
     if (!cards.has(canvas.id)) find("#new-canvas-card", HTMLElement).before(card.element);
     cards.set(canvas.id, card);
-    card.update(canvas);
+    card.update(canvas, modes?.find(({ mode }) => mode === canvas.mode)?.title ?? "");
   }
   find("#canvases", HTMLElement).hidden = canvases.length === 0;
   find("#gallery-empty", HTMLElement).hidden = canvases.length > 0;
@@ -58,7 +69,8 @@ function showSummary(canvases) {
   painters.textContent =
     count === 1 ? t("1 player painting now") : t("{count} players painting now", { count });
 
-  const [busiest] = canvases.toSorted((a, b) => (b.online ?? 0) - (a.online ?? 0));
+  const paintable = canvases.filter(({ mode, locked }) => !mode && !locked);
+  const [busiest] = paintable.toSorted((a, b) => (b.online ?? 0) - (a.online ?? 0));
   const door = busiest && cards.get(busiest.id)?.element.querySelector("a");
   find("#jump-in", HTMLAnchorElement).href = door?.href ?? "#gallery";
 }

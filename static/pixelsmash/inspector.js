@@ -2,7 +2,9 @@
 
 import { avatar } from "../playhall/avatar.js";
 import { element, find } from "../playhall/dom.js";
-import { t } from "../playhall/i18n.js";
+import { language, t } from "../playhall/i18n.js";
+import { controlAt, isFinished } from "./game/controls.js";
+import { textIn } from "./game/placard.js";
 
 /** @typedef {import("./studio.js").Studio} Studio */
 
@@ -17,6 +19,8 @@ export function describeCursor(studio) {
   const { board, easel, roster } = studio;
   const { cursor } = easel.choices;
   if (!cursor) return [];
+  const { placard } = board.rules.settings;
+  if (placard) return describeInGame(studio, placard, cursor);
   const painter = painterAtCursor(studio);
   const status = board.mirror.status.get(board.mirror.indexOf(cursor) ?? -1);
 
@@ -29,6 +33,29 @@ export function describeCursor(studio) {
     t("Colour {color}", { color: String(board.colorAt(cursor)) }),
     ...(status === undefined ? [] : [JSON.stringify(status)]),
   ];
+}
+
+/**
+ * In a game, what a pixel means matters more than its number.
+ * @param {Studio} studio
+ * @param {import("./game/placard.js").Placard} placard
+ * @param {import("./cells.js").Cell} cursor
+ */
+function describeInGame(studio, placard, cursor) {
+  const { board } = studio;
+  const control = controlAt(placard, cursor);
+  const controls = {
+    newRound: t("New round"),
+    lamp: isFinished(board.mirror) ? t("The round is over") : t("The round is on"),
+    score: t("Ask for your score"),
+    rules: t("Ask for the rules"),
+    command: t("Command {number}", { number: cursor.x - 2 }),
+  };
+  if (control) return [controls[control]];
+
+  const key = placard.legend?.find(({ color }) => color === board.colorAt(cursor));
+  const facts = [painterAtCursor(studio)?.name ?? "", textIn(language, key?.label)];
+  return [...facts.filter(Boolean), `x ${cursor.x} · y ${cursor.y}`];
 }
 
 /** @param {Studio} studio */
@@ -54,6 +81,6 @@ function painterAtCursor({ board: { mirror, wetPaint }, easel, roster }) {
   const index = easel.choices.cursor && mirror.indexOf(easel.choices.cursor);
   if (index === null) return null;
   if (wetPaint.dabs.has(index)) return roster.me;
-  const painter = mirror.painters.get(mirror.owners[index]);
-  return painter ? roster.identify(painter) : null;
+  const painter = mirror.painterAt(mirror.cellOf(index));
+  return painter && !roster.isProgram(painter.sid) ? roster.identify(painter) : null;
 }

@@ -72,6 +72,19 @@ export class Mirror {
   }
 
   /**
+   * @param {number} index
+   * @returns {import("./cells.js").Cell}
+   */
+  cellOf(index) {
+    return { x: index % this.width, y: Math.floor(index / this.width) };
+  }
+
+  /** @param {import("./cells.js").Cell} cell */
+  painterAt(cell) {
+    return this.painters.get(this.owners[this.indexOf(cell) ?? -1]);
+  }
+
+  /**
    * Inflating takes time, so a small patch would otherwise overtake the plane before it.
    * @template T
    * @param {() => Promise<T>} work

@@ -2,6 +2,7 @@
 
 /** @typedef {[red: number, green: number, blue: number]} Rgb */
 /** @typedef {keyof typeof PALETTES} Palette */
+/** @typedef {Map<number, Rgb>} Legend A game's own colours, which beat the palette's. */
 
 /** @type {Rgb} */
 export const PAPER = [0xf7, 0xf4, 0xec];
@@ -24,19 +25,21 @@ const PALETTES = {
  * @param {Palette} palette
  * @param {number} color From 0 to `colors - 1`.
  * @param {number} colors
+ * @param {Legend} [legend]
  * @returns {Rgb}
  */
-export function colorOf(palette, color, colors) {
-  return PALETTES[palette](color, colors);
+export function colorOf(palette, color, colors, legend) {
+  return legend?.get(color) ?? PALETTES[palette](color, colors);
 }
 
 /**
  * @param {Palette} palette
  * @param {number} color
  * @param {number} colors
+ * @param {Legend} [legend]
  */
-export function cssColorOf(palette, color, colors) {
-  return `rgb(${colorOf(palette, color, colors).join(" ")})`;
+export function cssColorOf(palette, color, colors, legend) {
+  return `rgb(${colorOf(palette, color, colors, legend).join(" ")})`;
 }
 
 /**

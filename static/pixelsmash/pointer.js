@@ -1,9 +1,12 @@
 /** Mouse, pen and touch on the board: one pointer uses the tool, two pinch and pan. */
 
+import { clamp } from "./cells.js";
+
 /** @typedef {import("./viewport.js").Point} Point */
 
 /** A finger must travel this far before it paints, since it may be the first of a pinch. */
 const FINGER_SLOP = 8;
+const FINGER_REACH = 16;
 const ZOOM_PER_WHEEL_PIXEL = 0.002;
 /** A trackpad's pinch comes as a wheel with Ctrl held, in much smaller steps. */
 const ZOOM_PER_PINCH_PIXEL = 0.01;
@@ -14,7 +17,7 @@ const PIXELS_PER_LINE = 32;
  * @param {HTMLCanvasElement} canvas
  * @param {import("./studio.js").Studio} studio
  */
-export function mountPointer(canvas, { easel, hand, viewport }) {
+export function mountPointer(canvas, { board, easel, hand, viewport }) {
   /** @type {Map<number, Point>} The pointers that are down. */
   const down = new Map();
   /** @type {"undecided" | "painting" | "panning"} */
@@ -30,6 +33,13 @@ export function mountPointer(canvas, { easel, hand, viewport }) {
   function startPainting(point) {
     gesture = "painting";
     hand.press(viewport.cellAt(point));
+  }
+
+  /** @param {Point} tap In a game, one just beside the board was meant for its outer column. */
+  function withinReach(tap) {
+    const left = viewport.origin.x;
+    const x = clamp(tap.x, left + 1, left + board.mirror.width * viewport.scale - 1);
+    return board.rules.gameTool && Math.abs(x - tap.x) <= FINGER_REACH ? { x, y: tap.y } : tap;
   }
 
   /**
@@ -61,7 +71,9 @@ export function mountPointer(canvas, { easel, hand, viewport }) {
     if (!from) return hand.moveTo(viewport.cellAt(to));
     if (gesture === "undecided") {
       if (distance(from, to) < FINGER_SLOP) return;
-      startPainting(from);
+      // Where there are no strokes, a dragged finger can only mean to look around.
+      if (board.rules.isOnePixelAtATime) gesture = "panning";
+      else startPainting(from);
     }
     down.set(event.pointerId, to);
     if (gesture === "painting") return hand.moveTo(viewport.cellAt(to));
@@ -71,7 +83,7 @@ export function mountPointer(canvas, { easel, hand, viewport }) {
 
   canvas.addEventListener("pointerup", (event) => {
     const point = down.get(event.pointerId);
-    if (point && gesture === "undecided") startPainting(point);
+    if (point && gesture === "undecided") startPainting(withinReach(point));
   });
 
   // This follows both a release and a cancellation.

@@ -1,7 +1,7 @@
 /** Who is on the canvas. The wire speaks of sockets; here, one account's sockets are one person. */
 
 /**
- * @typedef {{id: number | null, name: string, host?: boolean, watching?: boolean}} Player
+ * @typedef {{id: number | null, name: string, host?: boolean, program?: boolean, watching?: boolean}} Player
  * @typedef {import("../playhall/room/players-panel.js").Player & {sids: string[]}} Person
  */
 
@@ -43,7 +43,12 @@ export class Roster {
   /** @param {string | undefined} sid */
   personAt(sid = "") {
     const player = this.#players.get(sid);
-    return player && this.people.get(player.id ?? sid);
+    return player && !player.program ? this.people.get(player.id ?? sid) : undefined;
+  }
+
+  /** @param {string} sid */
+  isProgram(sid) {
+    return Boolean(this.#players.get(sid)?.program);
   }
 
   /** @param {import("./mirror.js").Painter} painter */
@@ -67,6 +72,7 @@ function peopleBehind(players) {
   /** @type {Roster["people"]} */
   const people = new Map();
   for (const [sid, player] of players) {
+    if (player.program) continue;
     const id = player.id ?? sid;
     const person = people.get(id) ?? {
       id,

@@ -2,6 +2,7 @@
 
 import { Bitmap } from "./bitmap.js";
 import { clamp } from "./cells.js";
+import { Marks } from "./marks.js";
 import { cssColorOf } from "./palettes.js";
 import { TOOLS } from "./tools.js";
 
@@ -10,11 +11,14 @@ import { TOOLS } from "./tools.js";
 const GRID_FROM_SCALE = 9;
 const INK = "#24213a";
 const GRID = "#24213a14";
+/** Grey shows on a dark board too. */
+const GAME_GRID = "#80808038";
 
 export class Screen {
   #context;
   #studio;
   #bitmap;
+  #marks;
   #willDraw = false;
 
   /**
@@ -26,9 +30,10 @@ export class Screen {
     this.#context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     this.#studio = studio;
     this.#bitmap = new Bitmap(board);
+    this.#marks = new Marks(this.#context, studio, (cell, columns) => this.#boxOf(cell, columns));
 
-    easel.watch(["palette", "highlight"], ({ palette }) => {
-      this.#bitmap.usePalette(palette);
+    easel.watch(["palette", "legend", "highlight"], ({ palette, legend }) => {
+      this.#bitmap.usePalette(palette, legend);
       this.redraw();
     });
     easel.watch(["cursor", "trail", "tool", "size", "stamp", "color"], () => this.redraw());
@@ -55,6 +60,7 @@ export class Screen {
     this.#clear();
     this.#drawBoard();
     if (viewport.scale >= GRID_FROM_SCALE) this.#drawGrid();
+    this.#marks.draw();
     this.#drawCursor();
   }
 
@@ -88,7 +94,7 @@ export class Screen {
     const first = viewport.cellAt({ x: 0, y: 0 });
     const last = viewport.cellAt({ x: viewport.screen.width, y: viewport.screen.height });
     const [left, top, across, down] = this.#boxOf({ x: 0, y: 0 }, width, height);
-    context.fillStyle = GRID;
+    context.fillStyle = board.rules.settings.placard ? GAME_GRID : GRID;
     for (let x = Math.max(first.x, 1); x <= clamp(last.x, 0, width - 1); x++) {
       context.fillRect(left + Math.round((x * across) / width), top, 1, down);
     }
@@ -100,23 +106,26 @@ export class Screen {
   #drawCursor() {
     const context = this.#context;
     const { board, easel } = this.#studio;
-    const { cursor, trail, tool, color, palette } = easel.choices;
+    const { cursor, trail, tool, color, palette, legend } = easel.choices;
     const footprint = (cursor && TOOLS[tool].footprint?.(cursor, easel)) ?? [];
 
     context.save();
     context.globalAlpha = 0.35;
-    context.fillStyle = cssColorOf(palette, color, board.mirror.colorCount);
+    context.fillStyle = cssColorOf(palette, color, board.mirror.colorCount, legend);
     for (const cell of [...trail, ...footprint]) {
       if (board.colorAt(cell) !== null) context.fillRect(...this.#boxOf(cell));
     }
     context.restore();
 
     if (!cursor) return;
+    // Round the cell and not over it, or a small one would be hidden.
+    const [x, y, width, height] = this.#boxOf(cursor);
+    const gap = 2 * devicePixelRatio;
     // White inside ink shows on every colour.
     for (const [style, thickness] of Object.entries({ [INK]: 4, white: 1.5 })) {
       context.strokeStyle = style;
       context.lineWidth = thickness * devicePixelRatio;
-      context.strokeRect(...this.#boxOf(cursor));
+      context.strokeRect(x - gap, y - gap, width + 2 * gap, height + 2 * gap);
     }
   }
 

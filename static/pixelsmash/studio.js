@@ -3,6 +3,8 @@
 import { find } from "../playhall/dom.js";
 import { language } from "../playhall/i18n.js";
 import { mountColorPicker } from "./color-picker.js";
+import { legendOf } from "./game/placard.js";
+import { Drafts } from "./host/drafts.js";
 import { showInspector } from "./inspector.js";
 import { mountKeyboard } from "./keyboard.js";
 import { mountPointer } from "./pointer.js";
@@ -16,6 +18,7 @@ import { Viewport } from "./viewport.js";
  * @property {import("./board.js").Board} board
  * @property {import("./easel.js").Easel} easel
  * @property {import("./roster.js").Roster} roster
+ * @property {Drafts} drafts
  * @property {Hand} hand
  * @property {Viewport} viewport
  */
@@ -26,11 +29,19 @@ const percent = new Intl.NumberFormat(language, { style: "percent", useGrouping:
  * @param {Studio["board"]} board
  * @param {Studio["easel"]} easel
  * @param {Studio["roster"]} roster
+ * @returns {Studio}
  */
 export function openStudio(board, easel, roster) {
   const canvas = find("#board", HTMLCanvasElement);
   const viewport = new Viewport(board.mirror);
-  const studio = { board, easel, roster, viewport, hand: new Hand(board, easel) };
+  const studio = {
+    board,
+    easel,
+    roster,
+    viewport,
+    drafts: new Drafts(),
+    hand: new Hand(board, easel),
+  };
   const { colorCount } = board.mirror;
 
   // A high colour, because decay and wind wear a low one away in a tick or two.
@@ -41,6 +52,13 @@ export function openStudio(board, easel, roster) {
   mountKeyboard(canvas, studio);
 
   const screen = new Screen(canvas, studio);
+  board.rules.watch(({ placard }) => {
+    const legend = legendOf(placard);
+    // A placard changes with every score, and a new legend has the whole board coloured again.
+    if (String([...legend]) !== String([...easel.choices.legend])) easel.choose({ legend });
+    screen.redraw();
+  });
+  studio.drafts.onChange.push(() => screen.redraw());
   easel.watch(["cursor"], () => showInspector(studio));
   board.onChange = (indexes) => {
     screen.redraw(indexes);
@@ -50,4 +68,5 @@ export function openStudio(board, easel, roster) {
     screen.redraw();
     find("#zoom-level", HTMLElement).textContent = percent.format(viewport.zoom);
   };
+  return studio;
 }

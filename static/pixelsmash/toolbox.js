@@ -35,6 +35,8 @@ export function mountToolbox(studio) {
   });
   easel.watch(["color", "palette"], () => previewStamps(studio));
   previewPalettes(studio.board.mirror.colorCount);
+  // A spectator only ever pans.
+  if (easel.choices.tool !== "pan") studio.board.rules.watch(() => offerTools(studio));
 
   onClick("#highlight", () => easel.choose({ highlight: !easel.choices.highlight }));
   onClick("#zoom-in", () => viewport.zoomBy(ZOOM_STEP));
@@ -53,6 +55,14 @@ function bindRadios(easel, name, choose) {
   easel.watch([name], (choices) => {
     for (const radio of radios) radio.checked = radio.value === String(choices[name]);
   });
+}
+
+/** @param {Studio} studio */
+function offerTools({ board: { rules }, easel }) {
+  for (const radio of findAll('input[name="tool"]', HTMLInputElement)) {
+    radio.disabled = !rules.allows(radio.value);
+  }
+  if (!rules.allows(easel.choices.tool)) easel.choose({ tool: "pen" });
 }
 
 /** @param {Studio} studio */

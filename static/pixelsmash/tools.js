@@ -70,6 +70,9 @@ export const TOOLS = {
       touch: (cell) => easel.choose({ color: board.colorAt(cell) ?? easel.choices.color }),
     }),
   },
+  inspect: {
+    press: (start, _board, easel) => ({ lift: () => easel.choose({ inspected: start }) }),
+  },
   // Panning moves the view and not the board, so the pointer and the keyboard see to it.
   pan: { press: () => ({}) },
 };
@@ -102,14 +105,15 @@ export class Hand {
   /** @param {Cell} cell */
   moveTo(cell) {
     this.#easel.choose({ cursor: this.#board.colorAt(cell) === null ? null : cell });
-    if (!this.#held) return;
+    if (!this.#held || this.#board.rules.isOnePixelAtATime) return;
     for (const passed of lineTo(this.#held.at, cell)) this.#held.stroke.touch?.(passed);
     this.#held.at = cell;
   }
 
   lift() {
-    this.#held?.stroke.lift?.();
+    const held = this.#held;
     this.#held = null;
+    held?.stroke.lift?.();
   }
 }
 

@@ -106,6 +106,17 @@ export class Viewport {
     return { x: this.origin.x + x * this.scale, y: this.origin.y + y * this.scale };
   }
 
+  /** @returns {Generator<import("./cells.js").Cell>} Those of the board that are on screen. */
+  *cellsInSight() {
+    const first = this.cellAt({ x: 0, y: 0 });
+    const last = this.cellAt({ x: this.screen.width, y: this.screen.height });
+    const right = Math.min(last.x, this.#board.width - 1);
+    const bottom = Math.min(last.y, this.#board.height - 1);
+    for (let y = Math.max(first.y, 0); y <= bottom; y++) {
+      for (let x = Math.max(first.x, 0); x <= right; x++) yield { x, y };
+    }
+  }
+
   #fittingScale() {
     const across = (this.screen.width - 2 * MARGIN) / this.#board.width;
     const down = (this.screen.height - 2 * MARGIN) / this.#board.height;

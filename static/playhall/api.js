@@ -7,11 +7,12 @@ import { tabStorage } from "./storage.js";
 
 /** The server's "no", or our own when it cannot be reached. The message is ready to show. */
 export class Refusal extends Error {
-  /** @param {{code: string, message: string, errors?: FieldErrors}} reason */
-  constructor({ code, message, errors = {} }) {
+  /** @param {{code: string, message: string, errors?: FieldErrors, retryAfter?: number}} reason */
+  constructor({ code, message, errors = {}, retryAfter = 0 }) {
     super(message);
     this.code = code;
     this.errors = errors;
+    this.retryAfter = retryAfter;
   }
 
   /**

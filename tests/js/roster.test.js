@@ -26,3 +26,11 @@ test("players with no account are told apart by socket", () => {
   assert.equal(roster.people.size, 2);
   assert.equal(roster.isMe({ sid: "b", ...guest }), false);
 });
+
+test("a program is not a person, even on a person's account", () => {
+  const roster = new Roster();
+  roster.reset({ a: ADA, bot: { ...ADA, host: true, program: true } }, "a");
+  assert.deepEqual(roster.me.sids, ["a"]);
+  assert.equal(roster.personAt("bot"), undefined);
+  assert.equal(roster.isProgram("bot"), true);
+});

@@ -19,7 +19,11 @@ import { moderateLine } from "./sanctions.js";
  * @param {import("./transcript.js").Entry & {moderated: boolean}} line
  * @param {(author: Person) => Reply | null} replyTo
  */
-export function drawLine({ id, text, from, to, metadata, time, moderated }, replyTo) {
+export function drawLine({ id, text, from, to, role, metadata, time, moderated }, replyTo) {
+  if (role === "server") {
+    const badge = element("span", { class: "badge tint-ink" }, t("server"));
+    return element("p", { class: "chat-notice" }, badge, " ", text);
+  }
   if (!from) return element("p", { class: "chat-notice" }, text);
 
   const mine = from.id === me?.id;
@@ -27,7 +31,8 @@ export function drawLine({ id, text, from, to, metadata, time, moderated }, repl
   const byline = element(
     "div",
     { class: "chat-byline" },
-    author(from, mine ? null : replyTo(from)),
+    author(from, mine || role === "program" ? null : replyTo(from)),
+    role ? element("span", { class: "badge tint-sun" }, icon("crown"), t("host")) : "",
   );
   if (to) {
     byline.append(aside("lock", mine ? t("whisper to {name}", to) : t("whispers to you")));
@@ -42,7 +47,11 @@ export function drawLine({ id, text, from, to, metadata, time, moderated }, repl
     body.append(iconButton("shield", label, () => moderateLine(id, from, text)));
   }
 
-  const line = element("div", { class: "chat-line" }, avatar(from.id), byline, body);
+  const face =
+    role === "program"
+      ? element("span", { class: "avatar chat-program tint-grape" }, icon("crown"))
+      : avatar(from.id);
+  const line = element("div", { class: "chat-line" }, face, byline, body);
   line.classList.toggle("is-mine", mine);
   line.classList.toggle("is-whisper", Boolean(to));
   line.classList.toggle("is-mention", forMe);

@@ -47,7 +47,8 @@ export class ChatPanel {
     if (!line.from) return announce(line.text);
     if (line.from.id === me?.id) return this.#scrollToEnd();
     announce(`${line.from.name}: ${line.text}`);
-    if (!this.#isInView()) setPanelCount("chat", ++this.#unread);
+    // A game talks all the time; only a person is worth opening the chat for.
+    if (!this.#isInView() && line.role !== "program") setPanelCount("chat", ++this.#unread);
   }
 
   /** @param {number} id */

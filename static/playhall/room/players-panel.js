@@ -21,9 +21,11 @@ const MOST_LISTED = 100;
 /**
  * @param {import("./room.js").Room} room
  * @param {Player[]} players
- * @param {(player: Player) => void} [whisperTo] For a game that has whispers.
+ * @param {object} [extras]
+ * @param {(player: Player) => void} [extras.whisperTo] For a game that has whispers.
+ * @param {(player: Player) => HTMLElement} [extras.hostButton] One more of the host's powers.
  */
-export function showPlayers(room, players, whisperTo) {
+export function showPlayers(room, players, { whisperTo, hostButton } = {}) {
   const myself = players.filter(({ id }) => id === me?.id);
   const others = players.filter(({ id }) => id !== me?.id);
   const canKick = myself.some(({ host }) => host);
@@ -37,7 +39,8 @@ export function showPlayers(room, players, whisperTo) {
     if (whisperTo) {
       row.append(iconButton("chat", t("Whisper to {name}", { name }), () => whisperTo(player)));
     }
-    if (canKick) {
+    if (canKick && !player.host) {
+      if (hostButton) row.append(hostButton(player));
       const kick = () => room.kick(player).catch(showRefusal);
       row.append(iconButton("kick", t("Kick {name}", { name }), kick));
     }

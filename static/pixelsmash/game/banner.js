@@ -1,0 +1,63 @@
+/** News laid over the board: who has won, and what the game whispers to this player. */
+
+import { announce } from "../../playhall/announcer.js";
+import { avatar } from "../../playhall/avatar.js";
+import { find } from "../../playhall/dom.js";
+import { language, t } from "../../playhall/i18n.js";
+import { textIn } from "./placard.js";
+
+/** Gone before the next round starts. */
+const CHEER_MS = 4500;
+const WHISPER_MS = { least: 2500, eachLetter: 40 };
+
+/** @type {Map<HTMLElement, number>} */
+const timers = new Map();
+
+/**
+ * @param {import("../../playhall/connection.js").Connection} connection
+ * @param {import("../roster.js").Roster} roster
+ */
+export function mountBanner(connection, roster) {
+  connection.on("chat", ({ message, translations, winner, sid, to }) => {
+    const text = textIn(language, { ...translations, en: message });
+    if (winner) cheer(roster.personAt(winner), roster.me, text);
+    else if (to && roster.isProgram(sid)) whisper(text);
+  });
+}
+
+/**
+ * @param {import("../roster.js").Person | undefined} winner Unknown if they have left.
+ * @param {import("../roster.js").Person | null} me
+ * @param {string} text
+ */
+function cheer(winner, me, text) {
+  const banner = find("#cheer", HTMLElement);
+  const isMine = winner !== undefined && winner.id === me?.id;
+  let headline = t("We have a winner!");
+  if (winner) headline = isMine ? t("You win!") : t("{name} wins!", { name: winner.name });
+
+  banner.classList.toggle("is-mine", isMine);
+  find(".cheer-face", HTMLElement, banner).replaceChildren(winner ? avatar(winner.id) : "");
+  find("strong", HTMLElement, banner).textContent = headline;
+  find("p", HTMLElement, banner).textContent = text;
+  flash(banner, CHEER_MS);
+  announce(`${headline} ${text}`);
+}
+
+/** @param {string} text It is in the chat too, but on a phone that is out of sight. */
+function whisper(text) {
+  const bubble = find("#game-whisper", HTMLElement);
+  bubble.textContent = text;
+  flash(bubble, WHISPER_MS.least + text.length * WHISPER_MS.eachLetter);
+}
+
+/**
+ * @param {HTMLElement} news
+ * @param {number} lifetime
+ */
+function flash(news, lifetime) {
+  const hide = () => news.toggleAttribute("hidden", true);
+  news.hidden = false;
+  clearTimeout(timers.get(news));
+  timers.set(news, setTimeout(hide, lifetime));
+}

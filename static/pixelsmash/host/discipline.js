@@ -1,0 +1,86 @@
+/** A host deals with a painter, who may have left: undoes their pixels, or kicks them. */
+
+import { avatar } from "../../playhall/avatar.js";
+import { confirmed, openDialog } from "../../playhall/dialogs.js";
+import { element, find, onClick } from "../../playhall/dom.js";
+import { t } from "../../playhall/i18n.js";
+import { toast } from "../../playhall/toasts.js";
+
+/**
+ * @typedef {import("../../playhall/connection.js").Connection} Connection
+ * @typedef {import("../studio.js").Studio} Studio
+ * @typedef {{sid: string, name: string}} Culprit
+ */
+
+/**
+ * The "Who painted this?" button arms the next press on the board, and then gives the tool back.
+ * @param {Connection} connection
+ * @param {Studio} studio
+ */
+export function mountDiscipline(connection, studio) {
+  const { easel } = studio;
+  let usualTool = easel.choices.tool;
+
+  easel.watch(["tool"], ({ tool }) => {
+    if (tool !== "inspect") usualTool = tool;
+    find("#inspect", HTMLElement).ariaPressed = String(tool === "inspect");
+  });
+  onClick("#inspect", () => {
+    if (!studio.board.rules.isHost) return;
+    easel.choose({ tool: easel.choices.tool === "inspect" ? usualTool : "inspect" });
+  });
+  easel.watch(["inspected"], ({ inspected }) => {
+    if (!inspected) return;
+    easel.choose({ tool: usualTool, inspected: null });
+    question(connection, studio, inspected);
+  });
+}
+
+/**
+ * @param {Connection} connection
+ * @param {Culprit} culprit
+ */
+export async function undoPixels(connection, { sid, name }) {
+  const sure = await confirmed({
+    question: t("Undo the pixels of {name}?", { name }),
+    detail: t("Their recent pixels and worms go. What others have painted since stays."),
+    action: t("Undo their pixels"),
+  });
+  const answer = sure && (await connection.attempt("rollback", { sid }));
+  if (answer) toast(t("Pixels undone: {count}", { count: answer.restored }));
+}
+
+/**
+ * @param {Connection} connection
+ * @param {Culprit} culprit
+ */
+async function kick(connection, { sid, name }) {
+  const sure = await confirmed({
+    question: t("Kick {name}?", { name }),
+    detail: t("They are put out of this room, and cannot come back for a while."),
+    action: t("Kick"),
+  });
+  if (sure && (await connection.attempt("kick", { sid }))) toast(t("{name} is out.", { name }));
+}
+
+/**
+ * @param {Connection} connection
+ * @param {Studio} studio
+ * @param {import("../cells.js").Cell} cell
+ */
+async function question(connection, { board, roster }, cell) {
+  const painter = board.mirror.painterAt(cell);
+  if (!painter || roster.isProgram(painter.sid))
+    return toast(t("Nobody has painted here"), "refusal");
+  if (roster.isMe(painter)) return toast(t("Painted by you"));
+
+  const { id, name } = roster.identify(painter);
+  find("#culprit", HTMLElement).replaceChildren(
+    avatar(id),
+    element("bdi", { class: "clipped" }, name),
+    roster.people.has(id) ? "" : element("span", { class: "badge" }, t("not here now")),
+  );
+  const verdict = await openDialog("painter");
+  if (verdict === "undo") await undoPixels(connection, { sid: painter.sid, name });
+  if (verdict === "kick") await kick(connection, { sid: painter.sid, name });
+}

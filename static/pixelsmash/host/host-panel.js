@@ -1,0 +1,121 @@
+/** The "Host" panel: the canvas's settings, a fresh start, and the way in for a program. */
+
+import { urlOf } from "../../playhall/api.js";
+import { copy } from "../../playhall/clipboard.js";
+import { confirmed } from "../../playhall/dialogs.js";
+import { find, findAll, onClick } from "../../playhall/dom.js";
+import { t } from "../../playhall/i18n.js";
+import { hostTokenOf } from "../host-tokens.js";
+
+/**
+ * @typedef {import("../../playhall/connection.js").Connection} Connection
+ * @typedef {import("../house-rules.js").HouseRules} HouseRules
+ * @typedef {import("../house-rules.js").Settings} Settings
+ */
+
+/** @type {Record<string, (field: HTMLInputElement) => object>} What each field sends. */
+const CHANGES = {
+  locked: ({ checked }) => ({ locked: checked }),
+  review: ({ checked }) => ({ review: checked }),
+  cooldown: ({ value }) => ({ cooldown: Math.round(Number(value) * 1000) }),
+  engine: ({ value }) => ({ physics: { engine: value } }),
+  interval: ({ value }) => ({ physics: { interval: Number(value) } }),
+  probability: ({ value }) => ({ physics: { probability: Number(value) } }),
+};
+
+/**
+ * @param {Connection} connection
+ * @param {HouseRules} rules
+ * @param {import("../facts.js").Canvas} canvas
+ */
+export function mountHostPanel(connection, rules, canvas) {
+  rules.watch(({ placard }) => {
+    for (const part of findAll("[data-for-hosts], #host, [aria-controls=host]", HTMLElement)) {
+      part.hidden = !rules.isHost;
+    }
+    find("#stop-game", HTMLElement).hidden = !placard || Boolean(canvas.mode);
+  });
+  mountSettings(connection, rules);
+  mountToken(canvas.id);
+  onClick("#reset-board", () => reset(connection));
+  onClick("#stop-game", () => stopGame(connection));
+}
+
+/**
+ * @param {Connection} connection
+ * @param {HouseRules} rules
+ */
+function mountSettings(connection, rules) {
+  const form = find("#host-settings", HTMLFormElement);
+  let shown = "";
+
+  // A game's status changes all the time, and must not wipe a half-typed number.
+  rules.watch((settings) => {
+    const values = JSON.stringify(valuesOf(settings));
+    if (values !== shown) fillIn(form, settings);
+    shown = values;
+  });
+  form.addEventListener("submit", (event) => event.preventDefault());
+  form.addEventListener("change", async ({ target }) => {
+    const field = /** @type {HTMLInputElement} */ (target);
+    const accepted = await connection.attempt("configure", CHANGES[field.name](field));
+    if (!accepted) fillIn(form, rules.settings);
+  });
+}
+
+/** @param {Settings} settings */
+function valuesOf({ locked, review, cooldown, physics: { engine, interval, probability } }) {
+  return { locked, review, cooldown: cooldown / 1000, engine, interval, probability };
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {Settings} settings
+ */
+function fillIn(form, settings) {
+  for (const [name, value] of Object.entries(valuesOf(settings))) {
+    const field = /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
+    if (typeof value === "boolean") field.checked = value;
+    else field.value = String(value);
+  }
+  for (const part of findAll("[data-for-engines]", HTMLElement, form)) {
+    part.hidden = !part.dataset.forEngines?.split(" ").includes(settings.physics.engine);
+  }
+}
+
+/** @param {string} canvasId The token is written only on request: a host's screen may be shared. */
+function mountToken(canvasId) {
+  const token = hostTokenOf(canvasId);
+  const url = location.origin + urlOf("");
+  const command = `playhall host my_game.py --url ${url} --canvas ${canvasId} --token ${token}`;
+  find("#show-token", HTMLElement).hidden = token === null;
+  onClick("#show-token", () => {
+    find("#host-token", HTMLElement).textContent = token;
+    find("#host-command", HTMLElement).textContent = command;
+  });
+  onClick("#copy-command", () => copy(command, t("Command copied. Keep it secret.")));
+}
+
+/** @param {Connection} connection */
+async function reset(connection) {
+  const sure = await confirmed({
+    question: t("Clear the board?"),
+    detail: t("Every pixel and worm goes, for everyone. This cannot be undone."),
+    action: t("Clear it"),
+  });
+  if (sure) await connection.attempt("reset-game");
+}
+
+/** @param {Connection} connection */
+async function stopGame(connection) {
+  const sure = await confirmed({
+    question: t("Stop the game?"),
+    detail: t(
+      "The canvas goes back to free painting. Stop your program too, or it may start again.",
+    ),
+    action: t("Stop it"),
+  });
+  if (sure && (await connection.attempt("placard", null))) {
+    await connection.attempt("configure", { review: false });
+  }
+}

@@ -1,0 +1,92 @@
+/** What a canvas's hosts have decided, and what that lets this player do. */
+
+/**
+ * @typedef {object} Settings As in `canvas-info`.
+ * @property {{engine: string, interval: number, probability: number}} physics
+ * @property {number} cooldown
+ * @property {boolean} review
+ * @property {boolean} locked
+ * @property {boolean} hostAway
+ * @property {import("./game/placard.js").Placard | null} placard
+ */
+
+/** The only colour that a game's own tool writes. */
+export const MOVE_COLOR = 1;
+const ONE_PIXEL_TOOLS = ["pen", "eyedropper", "pan"];
+
+export class HouseRules {
+  /** @type {Readonly<Settings>} */
+  settings = {
+    physics: { engine: "normal", interval: 5000, probability: 1 },
+    cooldown: 0,
+    review: false,
+    locked: false,
+    hostAway: false,
+    placard: null,
+  };
+  isHost = false;
+  /** @type {(() => void)[]} */
+  #watchers = [];
+
+  /** @param {Settings} settings */
+  adopt({ physics, cooldown, review, locked, hostAway, placard }) {
+    this.settings = { physics, cooldown, review, locked, hostAway, placard };
+    this.#tell();
+  }
+
+  /** @param {boolean} isHost It can change at any time, since the role passes on. */
+  appoint(isHost) {
+    if (isHost === this.isHost) return;
+    this.isHost = isHost;
+    this.#tell();
+  }
+
+  /** @param {(settings: Settings) => void} show Called now, and after every change. */
+  watch(show) {
+    this.#watchers.push(() => show(this.settings));
+    show(this.settings);
+  }
+
+  /** The tool that a game puts in place of the toolbox, if it does. */
+  get gameTool() {
+    const { placard } = this.settings;
+    return !placard || placard.tool === "any" ? null : (placard.tool ?? "click");
+  }
+
+  /** A person sits in judgement only where no game does. */
+  get isReviewer() {
+    return this.isHost && this.settings.review && !this.settings.placard;
+  }
+
+  /** Whether this player's pixels wait for a host's word. In a game, even a host's do. */
+  get isReviewed() {
+    return this.settings.review && !this.isReviewer;
+  }
+
+  /** A host's `set-pixel` would go straight past the game. */
+  get pixelEvent() {
+    return this.isHost && this.isReviewed ? "draft-pixel" : "set-pixel";
+  }
+
+  /** This player's own, in milliseconds. */
+  get cooldown() {
+    return this.isHost ? 0 : this.settings.cooldown;
+  }
+
+  get isOnePixelAtATime() {
+    return this.cooldown > 0 || this.gameTool === "click";
+  }
+
+  /** @param {string} tool A key of TOOLS. */
+  allows(tool) {
+    if (tool === "inspect") return this.isHost;
+    if (this.gameTool) return tool === "pen";
+    if (this.cooldown > 0) return ONE_PIXEL_TOOLS.includes(tool);
+    // A host has no way to send a worm as a draft.
+    return tool !== "worm" || this.pixelEvent === "set-pixel";
+  }
+
+  #tell() {
+    for (const watcher of this.#watchers) watcher();
+  }
+}
