@@ -2,6 +2,7 @@
 
 import contextlib
 import queue
+import threading
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import urlencode, urlsplit
@@ -13,6 +14,7 @@ from pixelsmash.sdk.courier import TryLater
 
 CONNECT, CONNECT_ERROR, DISCONNECT = "connect", "connect_error", "disconnect"
 _ANSWER_SECONDS = 15
+_GOODBYE_SECONDS = 0.5
 
 
 class _InOrderEngine(engineio.Client):  # type: ignore[misc]
@@ -85,5 +87,11 @@ class Link:
         self.events.put((DISCONNECT,))
 
     def close(self) -> None:
-        """Hang up."""
-        self._client.disconnect()
+        """Hang up, without waiting long for the server to agree."""
+        engine = self._client.eio
+        if engine.state == "connected":
+            # The library's own goodbye is lost, and a server that is polled would not notice.
+            engine._send_packet(engineio.packet.Packet(engineio.packet.CLOSE))
+            engine.read_loop_task.join(_GOODBYE_SECONDS)
+        # Closing a WebSocket waits for an answer, which `flask run` or a dead server never gives.
+        threading.Thread(target=self._client.disconnect, daemon=True).start()

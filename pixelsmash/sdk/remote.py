@@ -84,7 +84,11 @@ class Remote:
         self._link.give_up()
 
     def _call(self, event: str, payload: object) -> Mapping[str, Any]:
-        return self._link.call(event, payload)
+        answer = self._link.call(event, payload)
+        # The first thing that a host asks. If it is forbidden, a built-in game has the canvas.
+        if event == "recall" and not answer["ok"] and answer["error"]["code"] == Code.FORBIDDEN:
+            raise HostError(answer["error"]["message"])
+        return answer
 
     def _serve(self) -> None:
         event, *arguments = next(self._batch(_PATIENCE), (DISCONNECT,))
