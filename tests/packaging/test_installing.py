@@ -83,7 +83,9 @@ def assert_the_pages_work(server, open_page) -> None:
     assert english.json()["message"] != spanish.json()["message"]
 
 
-def test_a_wheel_built_from_the_sdist_serves_the_pages(repository, serve_installed, open_page):
+def test_a_wheel_built_from_the_sdist_serves_the_pages_and_has_the_sdk(
+    repository, serve_installed, open_page, tmp_path
+):
     run(sys.executable, "-m", "build", cwd=repository)
     (wheel,) = (repository / "dist").glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
@@ -91,6 +93,10 @@ def test_a_wheel_built_from_the_sdist_serves_the_pages(repository, serve_install
     assert not top_level & {"app.py", "hatch_build.py", "static", "templates", "tests"}
 
     assert_the_pages_work(serve_installed(str(wheel)), open_page)
+    scripts = tmp_path / "venv" / "bin"
+    assert "NAME_OR_FILE.py" in run(scripts / "playhall", "host", "--help", cwd=scripts)
+    # The Socket.IO client imports without its transports, and fails only when it connects.
+    run(scripts / "python", "-c", "import pixelsmash.sdk.remote, websocket", cwd=scripts)
 
 
 def test_an_install_from_git_serves_the_pages(repository, serve_installed, open_page):
