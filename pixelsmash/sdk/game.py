@@ -161,15 +161,21 @@ class Game(Host):
         }
 
     def save(self) -> dict[str, Any]:
-        """With the round and the scores."""
+        """With the round, the scores and the status."""
         own = {"round": self.round, "finished": self.finished, "scores": self.scores.save()}
-        return super().save() | own
+        # A phrase is saved in its parts, so that it can still be translated.
+        status = (
+            self.status if isinstance(self.status, Phrase) else Phrase("{text}", text=self.status)
+        )
+        return super().save() | own | {"status": [status.template, status.values]}
 
     def restore(self, saved: Mapping[str, Any]) -> None:
         """See ``Host``."""
         super().restore(saved)
         self.round, self.finished = saved["round"], saved["finished"]
         self.scores = Scores(saved["scores"])
+        template, values = saved["status"]
+        self.status = Phrase(template, **values)
 
     def _drawn_at(self, cell: Cell) -> Pixel:
         return self._picture.get(cell, Pixel())

@@ -5,6 +5,7 @@ import pytest
 pytest.register_assert_rewrite(f"{__package__}.canvases", f"{__package__}.mirror")
 
 from tests.pixelsmash.contract.canvases import Canvas  # noqa: E402
+from tests.pixelsmash.contract.hosts import host_processes  # noqa: E402
 
 
 @pytest.fixture
@@ -16,3 +17,9 @@ def new_canvas(any_server):
 @pytest.fixture
 def canvas(new_canvas) -> Canvas:
     return new_canvas()
+
+
+@pytest.fixture
+def start_host(tmp_path):
+    with host_processes(tmp_path) as start:
+        yield start

@@ -8,7 +8,7 @@ import pytest
 from pixelsmash.modes import MODES
 from tests.harness.waiting import wait_until
 from tests.pixelsmash.contract.canvases import Canvas
-from tests.pixelsmash.contract.hosts import at, host_processes
+from tests.pixelsmash.contract.hosts import at
 from tests.pixelsmash.contract.players import LAMP, NEW_ROUND, Cell, Player, deduce, two_players
 
 # Each script plays one round, and gives the player who should have won it.
@@ -93,12 +93,6 @@ SCRIPTS = {
     "life": (play_life, 8, 8),
 }
 ON_FLASK = {("battleship", "remote"), ("grid-guesser", "built-in")}
-
-
-@pytest.fixture
-def start_host(tmp_path):
-    with host_processes(tmp_path) as start:
-        yield start
 
 
 @pytest.mark.parametrize("where", ["built-in", "remote"])

@@ -13,19 +13,13 @@ from tests.harness.refusals import event_refusal
 from tests.harness.servers import ROOT, free_port
 from tests.harness.waiting import PATIENCE, wait_until
 from tests.pixelsmash.contract.canvases import Canvas, paint, pixel
-from tests.pixelsmash.contract.hosts import HostProcess, at, host_processes
+from tests.pixelsmash.contract.hosts import HostProcess, at
 from tests.pixelsmash.contract.players import NEW_ROUND, Player, play_treasure, two_players
 from tests.pixelsmash.contract.stenographer import Stenographer
 
 TREASURE = ROOT / "examples" / "first_host" / "treasure.py"
 STENOGRAPHER = Path(__file__).with_name("stenographer.py")
 GOLD = 3
-
-
-@pytest.fixture
-def start_host(tmp_path):
-    with host_processes(tmp_path) as start:
-        yield start
 
 
 def memory_of(canvas: Canvas, open_client) -> dict:

@@ -7,16 +7,9 @@ import pytest
 from tests.harness.programs import require_program
 from tests.harness.servers import ROOT
 from tests.harness.waiting import wait_until
-from tests.pixelsmash.contract.hosts import host_processes
 from tests.pixelsmash.contract.players import play_treasure, two_players
 
 EXAMPLES = ROOT / "examples" / "first_host"
-
-
-@pytest.fixture
-def start_host(tmp_path):
-    with host_processes(tmp_path) as start:
-        yield start
 
 
 @pytest.mark.parametrize(("language", "file"), [("python", "treasure.py"), ("js", "treasure.mjs")])

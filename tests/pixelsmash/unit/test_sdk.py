@@ -239,3 +239,11 @@ def test_a_built_in_host_is_nobody_online_and_lets_its_canvas_be_put_away(memory
     game.wait(40)
     assert memory.app.extensions["pixelsmash"].if_open(game.id) is None
     assert (game.placard["round"], game.state["hostAway"]) == (1, False)
+
+
+def test_the_placard_is_the_same_after_a_restart(memory, arcade):
+    game = arcade("boxes")
+    before = game.placard
+    memory.restart()
+    assert game.placard == before
+    assert before["status"].keys() == {"en", "es"}
