@@ -57,9 +57,9 @@ class Puzzle(Game):
     options = {"width": 15, "height": 11, "colors": 8}
     legend = {
         0: "#17142e",
-        1: ("#3b63c9", Phrase("Holds 1")),
-        2: ("#35c6a0", Phrase("Holds 2")),
-        3: ("#ff9f2e", Phrase("Holds 3")),
+        1: ("#7f9cf5", "1"),
+        2: ("#35c6a0", "2"),
+        3: ("#ff9f2e", "3"),
         BURST: ("#fff7d1", Phrase("Bursting")),
     }
 
