@@ -21,7 +21,7 @@ const KEY = new Path2D("M6 2h12q4 0 4 4v12q0 4-4 4H6q-4 0-4-4V6q0-4 4-4z");
 const BULB = new Path2D("M5 12a7 7 0 1 0 14 0 7 7 0 1 0-14 0");
 const DOT = new Path2D("M8 12a4 4 0 1 0 8 0 4 4 0 1 0-8 0");
 const HALO = new Path2D(
-  "M-22 12a34 34 0 1 0 68 0 34 34 0 1 0-68 0M-12 12a24 24 0 1 1 48 0 24 24 0 1 1-48 0",
+  "M-44 12a56 56 0 1 0 112 0 56 56 0 1 0-112 0M-30 12a42 42 0 1 1 84 0 42 42 0 1 1-84 0",
 );
 const GHOST = new Path2D("M3 3h18v18H3z");
 const LETTERING = { font: "800 13px Montserrat", textAlign: "center", textBaseline: "middle" };
