@@ -1,5 +1,6 @@
 import pytest
 
+from tests.harness.accounts import bearer
 from tests.pixelsmash.browser.pages import Canvas, Painter, Wire
 
 
@@ -32,6 +33,17 @@ def join(visit):
         return painter
 
     return join
+
+
+@pytest.fixture
+def host(server, visit) -> Painter:
+    """The creator of a canvas, on it."""
+    visitor = visit(server, "Hal", path=None)
+    options = {"name": "A&B<3", "width": 20, "height": 12, "private": True}
+    made = server.request("POST", "/game/", json=options, headers=bearer(visitor.account["uuid"]))
+    canvas = Canvas(server, made.json()["id"], made.json()["hostToken"])
+    visitor.page.goto(canvas.url)
+    return Painter(visitor.page, canvas)
 
 
 @pytest.fixture

@@ -21,9 +21,10 @@ READ_SCREEN = """(canvas, [x, y]) => {
 class Canvas:
     """The server's side of a canvas."""
 
-    def __init__(self, server, canvas_id: str) -> None:
+    def __init__(self, server, canvas_id: str, host_token: str = "") -> None:
         self.server = server
         self.id = canvas_id
+        self.host_token = host_token
         self.route = f"/game/{canvas_id}"
         self.url = f"{server.url}/pixelsmash/{canvas_id}"
         state = self.state()
@@ -50,6 +51,7 @@ class Painter(Visitor):
         self.roster = page.locator("#roster li")
         self.inspector = page.locator("#inspector")
         self.zoom = page.locator("#zoom-level")
+        self.notes = page.locator(".house-note:visible")
         self.wait_for_board()
 
     def wait_for_board(self) -> None:

@@ -80,6 +80,18 @@ def test_the_form_makes_a_canvas_with_every_option(server, gallery):
     assert state["physics"] == {"engine": "snow", "interval": 700, "probability": 0.25}
 
 
+def test_with_a_game_chosen_the_form_sends_only_what_was_changed(server, gallery):
+    form = open_form(gallery)
+    form.get_by_label("Game", exact=True).select_option("race")
+    expect(form.get_by_label("Width")).to_have_value("48")
+    form.get_by_label("Height").fill("12")
+    form.get_by_label("Private").check()
+    with gallery.expect_request(lambda request: request.method == "POST") as sent:
+        canvas = create(server, form).canvas
+    assert (canvas.width, canvas.height) == (48, 12)
+    assert sent.value.post_data_json.keys() == {"name", "mode", "height", "private"}
+
+
 def test_the_form_shows_each_error_beside_its_field(gallery):
     gallery.expected_errors.append("400")
     form = open_form(gallery)
@@ -99,8 +111,16 @@ def test_the_creator_sees_the_token_once_and_alone_may_delete(server, gallery, j
     form.get_by_label("Private").check()
     host = create(server, form)
     expect(gallery.locator("#welcome code")).to_have_text(re.compile(r"\S{16,}"))
+    token = gallery.locator("#welcome code").inner_text()
     host.reload()
     expect(gallery.locator("#welcome")).to_be_hidden()
+
+    for label in ("Host", "Host token"):
+        host.press(label)
+    expect(host.dialog).to_contain_text(
+        f"playhall host my_game.py --url {server.url} --canvas {host.canvas.id} --token {token}"
+    )
+    host.confirm("Close")
 
     guest = join(host.canvas)
     guest.press("Canvas")

@@ -1,20 +1,8 @@
 """A canvas as a room of the hall: invitations, spectators, its host and its stored chat."""
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.harness.accounts import bearer
-from tests.pixelsmash.browser.pages import Canvas, Painter
-
-
-@pytest.fixture
-def host(server, visit) -> Painter:
-    visitor = visit(server, "Hal")
-    options = {"name": "A&B<3", "width": 20, "height": 12, "private": True}
-    made = server.request("POST", "/game/", json=options, headers=bearer(visitor.account["uuid"]))
-    canvas = Canvas(server, made.json()["id"])
-    visitor.page.goto(canvas.url)
-    return Painter(visitor.page, canvas)
+from tests.pixelsmash.browser.pages import Painter
 
 
 def test_an_invitation_reaches_someone_in_the_hall(server, host, visit):

@@ -1,0 +1,79 @@
+"""A canvas with a game on it: a program's placard, and a built-in game played to its end."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.harness.visitors import PHONE
+from tests.harness.waiting import wait_until
+from tests.pixelsmash.browser.pages import Canvas, Painter
+
+PLACARD = {
+    "title": {"en": "Hunt <b>", "es": "Caza <b>"},
+    "rules": "Click to dig.",
+    "legend": [{"color": 0, "rgb": "#102030", "label": {"en": "Soil", "es": "Tierra"}}],
+    "controls": True,
+}
+
+
+@pytest.fixture
+def program(host, open_client):
+    canvas = host.canvas
+    auth = {"hostToken": canvas.host_token}
+    program = open_client(canvas.server.url, query={"gameId": canvas.id}, auth=auth)
+    assert program.call("configure", {"review": True})["ok"]
+    assert program.call("placard", PLACARD)["ok"]
+    expect(host.page.locator("#placard")).to_contain_text("Hunt <b>")
+    return program
+
+
+def next_move(program) -> tuple[int, int, int, str]:
+    (pixel,) = program.take("draft")
+    return pixel["x"], pixel["y"], pixel["state"]["color"], pixel["state"]["owner"]
+
+
+def test_the_creator_and_a_player_both_move_by_drafts_and_hear_who_won(host, program, join):
+    eva = join(host.canvas, "Eva", locale="es-ES", **PHONE)
+    expect(eva.page.locator("#legend")).to_have_text("Tierra")
+    expect(host.roster).to_have_count(2)
+    wait_until(lambda: eva.rgb_at((9, 9)) == [0x10, 0x20, 0x30], "the legend's colour")
+    assert eva.controls_cut_off_a_phone() == []
+
+    host.drag((3, 3), (6, 3))
+    assert next_move(program)[:3] == (3, 3, 1)
+    host.press("New round")
+    assert next_move(program)[:3] == (0, 0, 1)
+    eva.page.touchscreen.tap(*eva.point_at((5, 5)))
+    *move, winner = next_move(program)
+    assert move == [5, 5, 1]
+    assert host.canvas.painted() == {}
+
+    program.call("chat", {"message": "Gold!", "translations": {"es": "¡Oro!"}, "winner": winner})
+    expect(host.page.locator("#cheer")).to_have_text("Eva wins!Gold!")
+    expect(eva.page.locator("#cheer")).to_have_text("¡Has ganado!¡Oro!")
+    expect(host.chat.locator(".chat-byline .badge")).to_have_text("host")
+
+
+def test_the_creator_stops_a_game_whose_program_has_gone(host, program):
+    program.close()
+    expect(host.notes).to_contain_text("The host is away")
+    for label in ("Host", "Stop the game", "Stop it"):
+        host.press(label)
+    expect(host.notes).to_have_count(0)
+    expect(host.page.locator("#placard")).to_be_hidden()
+    host.drag((1, 1))
+    host.canvas.comes_to_hold({(1, 1): 12})
+
+
+def test_one_click_in_the_gallery_starts_a_game_that_can_be_won(server, visit):
+    page = visit(server, "Hal", path="/pixelsmash/", live=False).page
+    page.locator(".game-box:has([data-mode=boxes])").click()
+    expect(page).to_have_url(re.compile(r"/pixelsmash/[\w-]+$"))
+    hal = Painter(page, Canvas(server, page.url.rsplit("/", 1)[1]))
+    expect(page.locator("#placard")).to_contain_text("Round 1")
+
+    for box in [(3, 3), (13, 3), (3, 11), (13, 11)]:
+        hal.drag(box)
+    expect(page.locator("#cheer")).to_contain_text("You win!")
+    expect(page.locator("#scores [aria-current]")).to_contain_text("Hal")
