@@ -12,8 +12,8 @@ class Battleship(Game):
 
     title = Phrase("Battleship")
     rules = Phrase(
-        "A ship of 3x3 hides in the sea. Click to fire. Ripples do not hit it, "
-        "so spread your shots. The first hit wins."
+        "A ship of 3x3 hides in the sea. Click to fire: only the white square of a shot can hit. "
+        "The first hit wins."
     )
     options = {"width": 32, "height": 21, "colors": 32}
     legend = {

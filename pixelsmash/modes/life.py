@@ -65,13 +65,17 @@ class Life(Game):
             self.draw(cell, after[cell])
         self.memory["cells"] = [[*cell, owner] for cell, owner in after.items()]
         self.memory["generation"] += 1
+        ranking = Counter((after or before).values()).most_common(2)
+        leader = self.scores.player(self.key_of(ranking[0][0]))
         self.status = Phrase(
-            "Generation {n} of {most}", n=self.memory["generation"], most=GENERATIONS
+            "Generation {n}: {name} leads with {count}.",
+            n=self.memory["generation"],
+            name=leader.name,
+            count=ranking[0][1],
         )
         if not after or after == before or self.memory["generation"] == GENERATIONS:
-            ranking = Counter((after or before).values()).most_common(2)
             is_tie = len(ranking) == 2 and ranking[0][1] == ranking[1][1]
-            self.win(None if is_tie else self.scores.player(self.key_of(ranking[0][0])))
+            self.win(None if is_tie else leader)
 
     def next_generation(self, cells: Cells) -> Cells:
         """Conway's rules. Three parents with three owners leave the child to chance."""

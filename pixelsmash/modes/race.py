@@ -9,6 +9,7 @@ TRACK, TRAIL, CAN, BOOST, MUD, LINE = 0, 59, 60, 61, 62, 63
 FUEL = {CAN: 10, MUD: -8}
 BOOST_STEPS = 3
 COUNTDOWN_TICKS = 12
+START_REACH = 2  # on a phone, one column is narrower than a finger
 
 Racer = dict[str, Any]
 
@@ -55,7 +56,7 @@ class Race(Game):
         racers, key = self.memory["racers"], click.player.key
         if key in racers:
             racers[key]["aim"] = click.y
-        elif click.x == 0:
+        elif click.x <= START_REACH:
             racers[key] = {"x": 0, "y": click.y, "aim": click.y, "fuel": TANK}
             self.draw(key, racers[key], TANK)
 
