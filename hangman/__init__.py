@@ -1,0 +1,1 @@
+"""Hangman: players take turns guessing one word together."""
