@@ -1,0 +1,1 @@
+"""Hangman's messages, as bytes and as JSON. Nothing here does I/O."""
