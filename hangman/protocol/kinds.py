@@ -1,5 +1,6 @@
 """The kinds of value that a field holds. Each knows its bytes and its JSON."""
 
+import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -13,6 +14,7 @@ from playhall.phrases import Phrase
 from playhall.schemas import WholeNumber
 
 _LONGEST_DECOMPOSITION = 4
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 class Kind(ABC):
@@ -160,6 +162,6 @@ class Chars(Kind):
 
 def _unicode(value: object) -> str:
     # JSON can spell half of a surrogate pair, which UTF-8 cannot.
-    if not isinstance(value, str) or any("\ud800" <= each <= "\udfff" for each in value):
+    if not isinstance(value, str) or _SURROGATE.search(value):
         raise ValidationError(Phrase("This must be text."))
     return value
