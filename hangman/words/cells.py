@@ -6,12 +6,12 @@ from playhall.refusals import Code, Refusal
 
 Row = list[str]
 
-SEPARATORS = "\t;,"  # a hint may hold a later one unquoted, so the earlier is the likelier
+SEPARATORS = "\t;,"  # a hint may hold a later one unquoted, so the earlier wins a tie
 MOST_CELLS = 100_000
 
 _DECLARED = re.compile(r'(?i)\s*"?sep=([^\w\s"]|\t)"?[\t;,]*\n')
 _QUOTED = r'"((?:[^"]|"")*+)"'
-_GLOSS = re.compile(r'(?m)^([^\n\t;,"]{1,60}?)(?: [-\u2013—] |: | ?[=|])(?=[^\n])')
+_GLOSS = re.compile(r'(?m)^([^\n\t;,"]{1,60}?)(?: [-\u2013—] |: | \(| ?[=|])(?=[^\n])')
 
 
 def with_separator(text: str) -> tuple[str, str]:
@@ -22,7 +22,7 @@ def with_separator(text: str) -> tuple[str, str]:
     lines = _sample(re.sub(_QUOTED, "x", text))
     padding = SEPARATORS + " "
     counts = {mark: sum(mark in line.strip(padding) for line in lines) for mark in SEPARATORS}
-    return text, next(mark for mark in SEPARATORS if counts[mark] * 2 > max(counts.values()) - 1)
+    return text, max(SEPARATORS, key=counts.__getitem__)
 
 
 def rows_of(text: str, separators: str) -> list[Row]:
@@ -64,7 +64,7 @@ def _sample(text: str) -> list[str]:
 
 
 def _glosses_as_columns(text: str) -> str:
-    """Where most lines read ``cat - a pet`` or ``cat: gato``, that mark is a separator."""
+    """Where most lines read ``cat - a pet`` or ``cat (gato)``, that mark is a separator."""
     lines = _sample(text)
     glossed = sum(bool(_GLOSS.match(line)) for line in lines)
     return _GLOSS.sub("\\1\t", text) if glossed > max(1, len(lines) / 2) else text

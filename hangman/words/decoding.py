@@ -22,6 +22,7 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_OTHER_ALPHABET = re.compile(rb"[\x80-\xff]{3,}")
 _LINE_END = re.compile(r"\r\n?|[\v\f\x85\u2028\u2029]")
 
 # What English and Spanish have beyond ASCII, where they have it. A wrong code page gives little.
@@ -70,6 +71,8 @@ def _wide_encoding(data: bytes) -> str | None:
 def _narrow_text(data: bytes) -> str:
     with suppress(UnicodeDecodeError):
         return data.decode()
+    if sum(map(len, _OTHER_ALPHABET.findall(data))) * 2 > len(data):
+        raise Refusal(Code.INVALID, "That file's encoding is not known. Save it as UTF-8.")
     code_page = _code_page(data)
     lines = data.removeprefix(codecs.BOM_UTF8).splitlines()
     return "\n".join(_line(line, code_page) for line in lines)

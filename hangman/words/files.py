@@ -1,14 +1,14 @@
 """A teacher's own list, read from whatever was pasted or uploaded."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from hangman.rules.letters import LONGEST_WORD, is_playable, tidy
 from hangman.words.cells import SEPARATORS, Row, filled, rows_of, with_separator
 from hangman.words.columns import columns_of, word_column
 from hangman.words.decoding import text_of
-from hangman.words.headings import is_title, top_of
+from hangman.words.headings import is_title, title_on_own_line, top_of
+from hangman.words.markers import without_markers, without_markup
 from playhall.phrases import Phrase
 from playhall.refusals import Code, Refusal
 
@@ -17,11 +17,6 @@ MOST_SKIPPED = 100
 LONGEST_SKIPPED = 60
 
 _LONGEST_CELL = 400  # normalising is quadratic in a run of accents, so longer cells are cut first
-_MARKER = re.compile(
-    r"(?:[(#]?\d{1,4}(?:\.-|[.):](?!\d)|\s+[-\u2013—]\s)|\(?[a-zA-Z]\)\s|[a-z]\.\s"
-    r"|[-*+>\u2013—•◦▪■●○·☐✓➢\uf0a7\uf0b7]+)\s*"
-)
-_BARE_NUMBER = re.compile(r"\d{1,4}\s+")
 _DAMAGED = re.compile(r"\ufffd|\w\?+\w|[ÃÂ][\x80-\xbf\u2018\u201c‰š]")
 
 
@@ -46,7 +41,7 @@ def read_word_list(data: bytes) -> WordList:
     entries, skipped = _entries(text_of(data))
     words: dict[str, None] = {}
     faults: list[Skipped] = []
-    for entry in dict.fromkeys(_without_markers(entries)):
+    for entry in dict.fromkeys(without_markers(entries)):
         word = tidy(entry[:_LONGEST_CELL])
         if reason := _fault(entry, word):
             faults.append(Skipped(_cut(entry), reason))
@@ -63,7 +58,7 @@ def read_word_list(data: bytes) -> WordList:
 
 def _entries(text: str) -> tuple[list[str], list[Skipped]]:
     """The cells that should be words, and the headings and columns around them."""
-    text, separator = with_separator(text)
+    text, separator = with_separator(title_on_own_line(without_markup(text)))
     titles, header, rows = top_of(rows_of(text, separator))
     column = word_column(header, rows)
     if column is None:
@@ -87,19 +82,6 @@ def _from_table(rows: list[Row], column: int, skipped: list[Skipped]) -> list[st
     wordless = Phrase("This row has nothing in the column of words.")
     skipped += [Skipped(_quote(row), wordless) for row in rows if not any(row[column : column + 1])]
     return [row[column] for row in rows if any(row[column : column + 1])]
-
-
-def _without_markers(cells: list[str]) -> Iterator[str]:
-    """Each line without its number or bullet. ``3 bears`` is numbered only if most lines are."""
-    lines = [line.strip() for cell in cells for line in cell.split("\n")]
-    counted = sum(bool(_BARE_NUMBER.match(line)) for line in lines) > max(1, len(lines) / 2)
-    for line in lines:
-        marker = _MARKER.match(line) or (_BARE_NUMBER.match(line) if counted else None)
-        entry = line[marker.end() :] if marker else line
-        if entry.count('"') == 1 or (entry[:1] + entry[-1:]) in ('""', "“”", "''", "«»"):
-            entry = entry.strip("\"“”'«»")
-        if entry:
-            yield entry
 
 
 def _fault(entry: str, word: str) -> Phrase | None:

@@ -19,6 +19,7 @@ _SIDE_COLUMN = re.compile(
     r"|category|difficulty|unit|week|date|type|definicion|traduccion|nivel|dificultad|unidad"
     r"|semana|fecha|tipo|description|descripcion|id|no?|num|"
 )
+_HINT = re.compile(r"(hint|clue|pista|definition|meaning)s?|definicion|significado")
 _TITLE = re.compile(
     r"\b(words|palabras|vocab(ulary|ulario)?|(word|spelling) ?(list|test|bank)|list of|lista de"
     r"|(hangman|ahorcado) \w+|\w+ (hangman|ahorcado)|exported|exportado"
@@ -33,20 +34,34 @@ def top_of(rows: list[Row]) -> tuple[list[Row], Row, list[Row]]:
     """The titles, the header (or an empty row) and the rest. Blank rows are dropped."""
     set_apart = _opens_with_lone_title(rows)
     rows = [row for row in rows if row]
-    for at, row in enumerate(rows[:-1][:_DEEPEST_HEADER]):
-        if _is_header(row) and all(_may_stand_above(above, row) for above in rows[:at]):
+    if len(rows) == 1 and all(map(claim_to_words, filled(rows[0]))) and is_title(rows[0][0]):
+        return [], rows[0], []
+    # From below, since a title such as "Spelling words" would pass for a header too.
+    for at in reversed(range(min(len(rows) - 1, _DEEPEST_HEADER))):
+        row = rows[at]
+        if _is_header(row, rows[at + 1]) and all(
+            _may_stand_above(above, row) for above in rows[:at]
+        ):
             return rows[:at], row, rows[at + 1 :]
     at = int(set_apart)
-    while at < min(len(rows) - 1, _DEEPEST_HEADER) and _is_title_row(rows[at]):
+    while at < min(len(rows), _DEEPEST_HEADER) and _is_title_row(rows[at]):
         at += 1
     return rows[:at], [], rows[at:]
+
+
+def title_on_own_line(text: str) -> str:
+    """Break ``Spelling words: cat, dog`` after its colon."""
+    opening = re.match(r"([^\n\t;,:]{1,60}):(?=[^\n]*[;,] ?\w)", text)
+    if opening and is_title(opening[1]):
+        return f"{opening[0]}\n{text[opening.end() :]}"
+    return text
 
 
 def is_title(cell: str) -> bool:
     """Whether a cell plainly names a list instead of being on it."""
     plain = _plain(cell)
     named = _WORD_COLUMN.fullmatch(plain) or (_TITLE.search(plain) and not _SAYING.search(plain))
-    return bool(named) or cell.endswith(":")
+    return bool(named) or cell.endswith(":") or cell.startswith("# ")
 
 
 def claim_to_words(name: str) -> int:
@@ -59,33 +74,33 @@ def claim_to_words(name: str) -> int:
     return -1 if name and _SIDE_COLUMN.fullmatch(plain) else 0
 
 
-def _is_header(row: Row) -> bool:
+def _is_header(row: Row, below: Row) -> bool:
+    """One telling name is enough at the row's start. Further on, it may be a word of a list."""
     names = filled(row)
     claims = [claim_to_words(name) for name in names]
-    known = sum(bool(claim_to_words(n) or _LANGUAGE.fullmatch(_plain(n))) for n in names)
     if len(names) == 1:
         return claims == [2]
-    hinted = any(
-        re.fullmatch("hint|clue|pista|definition|definicion", _plain(n)) for n in names[1:]
-    )
-    return 2 in claims or hinted or known == len(names)
+    known = sum(bool(claim_to_words(n) or _LANGUAGE.fullmatch(_plain(n))) for n in names)
+    numbered = claims[0] == -1 and below[0].rstrip(".)").isdigit()
+    hinted = len(names) == 2 and bool(_HINT.fullmatch(_plain(names[1])))
+    has_words = claims[0] == 2 or (2 in claims and (known > 1 or len(names) == 2))
+    return has_words or numbered or hinted or known == len(names)
 
 
 def _may_stand_above(row: Row, header: Row) -> bool:
     """Above a lone ``word``, a line may just be an earlier word of a plain list."""
     if len(filled(header)) > 1:
-        return len(filled(row)) == 1 or _is_title_row(row)
+        return len(filled(row)) < len(filled(header)) or _is_title_row(row)
     return _is_title_row(row) or (_is_capitalised_phrase(row) and filled(header)[0][0].isupper())
 
 
 def _is_title_row(row: Row) -> bool:
-    """A title's own comma may have split it: ``Animals, week 3``."""
-    cells = [cell for cell in row if any(map(str.isalpha, cell[:100]))]
-    if len(cells) < len(filled(row)) and row[0].rstrip(".)").isdigit():
-        return False
-    return (0 < len(cells) <= 2 and is_title(cells[-1])) or (
-        len(cells) == 2 and " " in cells[0] and is_title(cells[0])
-    )
+    """A title's own comma may have split it: ``Animals, week 3``. A hint is longer than that."""
+    cells = filled(row)
+    if len(cells) == 2 and not cells[0].rstrip(".)").isdigit():
+        first, second = cells
+        return (" " in first and is_title(first)) or (second.count(" ") == 1 and is_title(second))
+    return all(map(is_title, cells))
 
 
 def _opens_with_lone_title(rows: list[Row]) -> bool:
