@@ -6,11 +6,12 @@ from flask import current_app, request
 from marshmallow import fields
 
 from chat.post_office import PostOffice
-from chat.standings import BANNED, banned
+from chat.standings import banned
 from playhall.accounts.credentials import identify
 from playhall.accounts.routes import AccountSchema, current_account
 from playhall.hall import current_hall
 from playhall.refusals import Code, Refusal
+from playhall.rooms.usher import BANNED
 from playhall.schemas import LARGEST_NUMBER, Schema, WholeNumber
 from playhall.web.api import Blueprint
 

@@ -11,8 +11,6 @@ from playhall.accounts.register import Account
 from playhall.refusals import Code, Refusal
 from playhall.storage.database import Database, Model
 
-BANNED = "BANNED"
-
 
 class StandingRow(Model):
     """Most accounts have none."""
@@ -79,10 +77,10 @@ class Standings:
         if not self.of(account).moderator:
             raise Refusal(Code.FORBIDDEN, "Only moderators may do this.")
 
-    def require_welcome(self, account: Account | None) -> None:
+    def require_welcome(self, account: Account | None, code: str = Code.FORBIDDEN) -> None:
         """Refuse a banned account."""
         if self.of(account).banned:
-            raise banned()
+            raise banned(code)
 
     def require_voice(self, account: Account) -> None:
         """Refuse a banned or muted account."""

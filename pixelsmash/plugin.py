@@ -1,5 +1,7 @@
 """Adds Pixel Smash to a hall."""
 
+from dataclasses import replace
+
 from pixelsmash import pages, routes
 from pixelsmash.handlers.chatting import Chatting
 from pixelsmash.handlers.painting import Painting
@@ -30,7 +32,7 @@ def register(hall: Hall) -> None:
     CanvasNamespace(hall, gallery, handlers)
     gallery.on_open.append(Stage(hall, handlers).start)
 
-    hall.add_game(_LISTING)
+    hall.add_game(replace(_LISTING, expire=gallery.expire))
     hall.api.register_blueprint(routes.blueprint)
     hall.app.register_blueprint(pages.blueprint)
     hall.rooms.on_new_creator.append(gallery.follow_creator)

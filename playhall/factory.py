@@ -18,6 +18,7 @@ from playhall.languages import Catalogs
 from playhall.rates import Rates
 from playhall.rooms import routes as room_routes
 from playhall.rooms.directory import Rooms
+from playhall.rooms.expiry import Expiry
 from playhall.rooms.members import Members
 from playhall.rooms.talk import Talk
 from playhall.rooms.usher import Usher
@@ -26,6 +27,7 @@ from playhall.sockets.engine import Engine
 from playhall.storage.checkpoints import Checkpoints
 from playhall.storage.database import Database
 from playhall.tasks import Tasks, ThreadTasks
+from playhall.turns import replays
 from playhall.vendor import VendorError, vendor_browser_files
 from playhall.web import errors, headers, health, pages
 from playhall.web.api import open_api
@@ -54,8 +56,10 @@ def create_app(
     hall = app.extensions["playhall"] = _build_hall(app, settings, tasks, async_mode)
     for part in (headers, errors, pages, health):
         part.register(app)
-    hall.api.register_blueprint(account_routes.blueprint)
-    hall.api.register_blueprint(room_routes.blueprint)
+    for routes in (account_routes, room_routes, replays):
+        hall.api.register_blueprint(routes.blueprint)
+    app.before_request(hall.start)
+    Expiry(hall)
     for package in settings.games:
         importlib.import_module(f"{package}.plugin").register(hall)
 
@@ -75,7 +79,7 @@ def _build_hall(app: Flask, settings: Settings, tasks: Tasks, async_mode: str) -
     accounts = Accounts(database)
     presence = Presence(accounts)
     broker = Broker(accounts, presence, catalogs, limits)
-    rooms = Rooms(database, limits)
+    rooms = Rooms(database, limits, tasks.time)
     members = Members(database, tasks.time)
     return Hall(
         app=app,

@@ -1,8 +1,10 @@
 """The hall: one app's shared services, handed to each game when it registers."""
 
+import logging
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import cast
+from typing import TYPE_CHECKING, Any, cast
 
 from flask import Flask, current_app
 from flask_smorest import Api
@@ -13,7 +15,7 @@ from playhall.accounts.transfers import Transfers
 from playhall.broker.broker import Broker
 from playhall.languages import Catalogs
 from playhall.rates import Rates
-from playhall.rooms.directory import Rooms
+from playhall.rooms.directory import Room, Rooms
 from playhall.rooms.members import Members
 from playhall.rooms.talk import Talk
 from playhall.rooms.usher import Usher
@@ -23,16 +25,25 @@ from playhall.storage.checkpoints import Checkpoints
 from playhall.storage.database import Database
 from playhall.tasks import Tasks
 
+if TYPE_CHECKING:
+    from playhall.turns.runner import Runner
+
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class Game:
-    """How a game appears in the hall. The paths are from the root, with ``{id}`` for a room's."""
+    """How a game appears in the hall. The paths are from the root, with ``{id}`` for a room's.
+
+    ``expire`` gets a room that has been idle too long, if just deleting it would not do.
+    """
 
     name: str
     title: str
     endpoint: str
     room_path: str
     picture_path: str | None = None
+    expire: Callable[[Room], None] | None = None
 
 
 @dataclass
@@ -57,11 +68,25 @@ class Hall:
     talk: Talk
     engine: Engine
     games: dict[str, Game] = field(default_factory=dict)
+    runners: dict[str, "Runner[Any]"] = field(default_factory=dict)
+    on_start: list[Callable[[], None]] = field(default_factory=list)
     on_close: list[Callable[[], None]] = field(default_factory=list)
+    _starting: threading.Lock = field(default_factory=threading.Lock)
 
     def add_game(self, game: Game) -> None:
         """List a game, and its rooms, in the hall."""
         self.games[game.name] = game
+
+    def start(self) -> None:
+        """Called before each client is served. An app that never serves one starts nothing."""
+        if self.on_start:
+            with self._starting:
+                while self.on_start:
+                    try:
+                        self.on_start[0]()
+                    except Exception:
+                        log.exception("A job at the start failed")
+                    del self.on_start[0]
 
     def close(self) -> None:
         """Let every game save what it holds in memory."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 MIB = 1024 * 1024
+DAY = 24 * 3600
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,11 @@ class Limits:
     rooms_per_minute: int = 120
     rooms_per_account: int = 50
     rooms_per_server: int = 10_000
+    idle_room_seconds: int = DAY
+    replay_seconds: int = 7 * DAY
+    idle_canvas_seconds: int = 180 * DAY
+    away_seconds: int = 20
+    bot_pause_ms: int = 900
     subscriptions_per_connection: int = 100
     messages_per_minute: int = 60
     chat_channels: int = 10

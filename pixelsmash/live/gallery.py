@@ -92,6 +92,13 @@ class Gallery:
             viewer.connection.close()
         self._hall.checkpoints.delete(room.id)
 
+    def expire(self, room: Room) -> None:
+        """Delete an idle canvas, unless it is where clients that name none go."""
+        if self._hall.rooms.public(GAME, limit=1) == [room]:
+            self._hall.rooms.touch(room.id)
+        else:
+            self.delete(room)
+
     def follow_creator(self, room: Room) -> None:
         """Tell an open canvas that its room has a new creator."""
         with self._opening:

@@ -14,6 +14,9 @@ from playhall.rooms.tables import MemberRow, RoomRow
 from playhall.storage.database import Database
 from playhall.tokens import is_id, new_id
 
+NAME_IN_USE = "NAME_IN_USE"
+_NOT_OVER = RoomRow.phase.is_distinct_from("over")
+
 
 @dataclass(frozen=True)
 class Room:
@@ -25,11 +28,12 @@ class Room:
     private: bool
     creator_id: int | None
     options: dict[str, Any]
+    phase: str | None = None
 
     @classmethod
     def of(cls, row: RoomRow) -> Self:
         """A copy that outlives its session."""
-        return cls(row.id, row.game, row.name, row.private, row.creator_id, row.options)
+        return cls(row.id, row.game, row.name, row.private, row.creator_id, row.options, row.phase)
 
 
 def name_key(name: str) -> str:
@@ -42,11 +46,17 @@ def no_such_room() -> Refusal:
     return Refusal(Code.NOT_FOUND, "There is no such room. Check the link, or make a new one.")
 
 
+def set_phase(session: Session, room_id: str, phase: str, now: float) -> None:
+    """Record, inside a move's own transaction, where its game now stands."""
+    session.execute(update(RoomRow).filter_by(id=room_id).values(phase=phase, used_at=now))
+
+
 class Rooms:
     """Makes, finds and deletes rooms."""
 
-    def __init__(self, database: Database, limits: Limits) -> None:
-        """Keep rooms in ``database``."""
+    def __init__(self, database: Database, limits: Limits, time: Callable[[], float]) -> None:
+        """``time`` gives seconds since 1970."""
+        self._time = time
         self._database = database
         self._limits = limits
         self.on_new_creator: list[Callable[[Room], None]] = []
@@ -60,13 +70,21 @@ class Rooms:
         *,
         private: bool,
         creator_id: int | None,
+        phase: str | None = None,
+        and_store: Callable[[Session, Room], None] = lambda *_: None,
     ) -> Room:
-        """Add a room, if its creator and the server have space for one."""
-        room = Room(new_id(), game, name, private, creator_id, options)
+        """Add a room, if its creator and the server have space for one.
+
+        One with a ``phase`` is joined by name, so no open room of its game may have the same.
+        """
+        room = Room(new_id(), game, name, private, creator_id, options, phase)
         with self._database.writing() as session:
             self._require_space(session, creator_id)
-            session.add(RoomRow(**vars(room), name_key=name_key(name)))
+            if phase and session.scalar(_open_rooms([game], name).limit(1)):
+                raise Refusal(NAME_IN_USE, "An open game has this name. Choose another.")
+            session.add(RoomRow(**vars(room), name_key=name_key(name), used_at=self._time()))
             session.flush()
+            and_store(session, room)
             if creator_id is not None:
                 session.add(MemberRow(room_id=room.id, account_id=creator_id))
         return room
@@ -99,6 +117,18 @@ class Rooms:
         with self._database.reading() as session:
             return session.execute(query).scalar_one()
 
+    def unused(
+        self, games: Collection[str], phase: str | None, since: float, most: int
+    ) -> list[Room]:
+        """Rooms in one phase that nobody has left, or been seen in, since then."""
+        query = select(RoomRow).where(RoomRow.game.in_(games), RoomRow.used_at < since)
+        return self._all(query.filter_by(phase=phase).limit(most))
+
+    def touch(self, room_id: str) -> None:
+        """Note that a room has been in use until now."""
+        with self._database.writing() as session:
+            session.execute(update(RoomRow).filter_by(id=room_id).values(used_at=self._time()))
+
     def set_options(self, room: Room, options: dict[str, Any]) -> None:
         """Replace a room's options."""
         with self._database.writing() as session:
@@ -123,7 +153,7 @@ class Rooms:
             return [Room.of(row) for row in session.scalars(query)]
 
     def _require_space(self, session: Session, creator_id: int | None) -> None:
-        count = select(func.count()).select_from(RoomRow)
+        count = select(func.count()).select_from(RoomRow).where(_NOT_OVER)
         if session.execute(count).scalar_one() >= self._limits.rooms_per_server:
             raise Refusal(Code.LIMIT_REACHED, "This server is full of rooms. Join one instead.")
         most = self._limits.rooms_per_account
@@ -133,5 +163,5 @@ class Rooms:
 
 
 def _open_rooms(games: Collection[str], name: str | None = None) -> Select[RoomRow]:
-    query = select(RoomRow).where(RoomRow.game.in_(games)).filter_by(private=False)
+    query = select(RoomRow).where(RoomRow.game.in_(games), _NOT_OVER).filter_by(private=False)
     return query.filter_by(name_key=name_key(name)) if name else query

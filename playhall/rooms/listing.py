@@ -33,6 +33,7 @@ def cards(hall: Hall, rooms: Sequence[Room]) -> list[Json]:
             "picture": _picture(hall.games[room.game], room),
             "private": room.private,
             "creator": creators.get(room.creator_id or 0),
+            "phase": room.phase,
             "online": hall.usher.online(room.id),
         }
         for room in rooms

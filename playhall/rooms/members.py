@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from playhall.refusals import Refusal
@@ -34,6 +34,13 @@ def require_room_row(session: Session, room_id: str) -> None:
     """Refuse, inside a transaction, to add to a room that has just been deleted."""
     if session.scalar(select(RoomRow.number).filter_by(id=room_id)) is None:
         raise no_such_room()
+
+
+def set_to_move(session: Session, room_id: str, account_id: int | None) -> None:
+    """Record, inside a move's own transaction, whom the room now waits for."""
+    is_awaited = MemberRow.account_id == (account_id or 0)
+    change = update(MemberRow).where(MemberRow.room_id == room_id).values(to_move=is_awaited)
+    session.connection().execute(change)
 
 
 class Members:

@@ -34,15 +34,16 @@ class InviteSchema(Schema):
 
 
 class KickSchema(Schema):
-    """Whom to kick: an account, or a socket."""
+    """Whom to kick: an account, a socket, or whoever has a seat."""
 
     account_id = WholeNumber(1, data_key="accountId", load_default=None)
     sid = Text(ROOM_NAME_LENGTH, load_default=None)
+    seat = WholeNumber(0, load_default=None)
 
     @validates_schema
     def _name_one(self, data: dict[str, Any], **_: object) -> None:
-        if (data["account_id"] is None) == (data["sid"] is None):
-            raise ValidationError(Phrase("Give either accountId or sid."))
+        if sum(value is not None for value in data.values()) != 1:
+            raise ValidationError(Phrase("Give one of accountId, sid and seat."))
 
 
 class RoomSchema(Schema):
@@ -56,6 +57,7 @@ class RoomSchema(Schema):
     private = fields.Boolean(required=True)
     creator = fields.Nested(AccountSchema, required=True, allow_none=True)
     online = fields.Integer(required=True)
+    phase = fields.String(required=True, allow_none=True)
 
 
 class LinkedRoomSchema(RoomSchema):
@@ -146,7 +148,10 @@ def kick(body: dict[str, Any], room_id: str) -> None:
     room = listing.require_room(hall, room_id)
     if account.id != room.creator_id:
         raise Refusal(Code.FORBIDDEN, "Only the room's creator may do this.")
-    hall.usher.kick(room, body["account_id"] or body["sid"])
+    who = body["account_id"] or body["sid"]
+    if who is None and room.game in hall.runners:
+        who = hall.runners[room.game].holder_of(room, body["seat"])
+    hall.usher.kick(room, who or "")
 
 
 @blueprint.post("/<room_id>/leave")

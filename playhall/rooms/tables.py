@@ -15,7 +15,7 @@ def room_column(**options: Any) -> Mapped[Any]:
 
 
 class RoomRow(Model):
-    """``number`` gives the order of creation; ``id`` is what links hold."""
+    """``number`` gives the order of creation; ``id`` is what links hold. A canvas has no phase."""
 
     __tablename__ = "rooms"
 
@@ -28,6 +28,8 @@ class RoomRow(Model):
     creator_id: Mapped[int | None] = mapped_column(ForeignKey("accounts.id"), index=True)
     options: Mapped[dict[str, Any]] = mapped_column(JSON)
     created_at: Mapped[float] = mapped_column(Double, default=time.time)
+    phase: Mapped[str | None] = mapped_column(String(16))
+    used_at: Mapped[float] = mapped_column(Double)
 
 
 class MemberRow(Model):

@@ -1,8 +1,11 @@
 """Shows connections into rooms, and out of them."""
 
+import contextlib
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+
+from sqlalchemy.exc import SQLAlchemyError
 
 from playhall.accounts.presence import Presence
 from playhall.accounts.register import Account
@@ -11,7 +14,7 @@ from playhall.refusals import Code, Refusal
 from playhall.rooms.directory import Room, Rooms
 from playhall.rooms.members import KICKED, Members
 
-LEFT = "LEFT"
+LEFT, BANNED = "LEFT", "BANNED"
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -36,6 +39,7 @@ class Usher:
     def __init__(self, rooms: Rooms, members: Members, presence: Presence, broker: Broker) -> None:
         """Start with every room empty."""
         self.guards: list[Callable[[Account], None]] = []
+        self.on_put_out: list[Callable[[Room, int], None]] = []
         self._rooms = rooms
         self._members = members
         self._presence = presence
@@ -60,9 +64,12 @@ class Usher:
             visits = self._visits.get(visit.room_id, {})
             if visits.get(visit.sid) is visit:
                 del visits[visit.sid]
-            if not visits:
-                self._visits.pop(visit.room_id, None)
+            was_last = not visits and self._visits.pop(visit.room_id, None) is not None
             self._presence.depart(visit)
+        if was_last:
+            # Leaving must not fail. At worst the room expires early by the length of this visit.
+            with contextlib.suppress(SQLAlchemyError):
+                self._rooms.touch(visit.room_id)
 
     def online(self, room_id: str) -> int:
         """How many people are connected to a room, two tabs of an account being one."""
@@ -103,6 +110,8 @@ class Usher:
         with self._lock:
             self._members.remove(room.id, account_id, bar=bar)
         self._broker.review(account_id)
+        for listener in self.on_put_out:
+            listener(room, account_id)
         for visit in self._visits_to(room.id):
             if visit.account_id == account_id:
                 visit.dismiss(reason)

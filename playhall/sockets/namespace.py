@@ -95,6 +95,7 @@ class Namespace(flask_socketio.Namespace, ABC, Generic[Seat]):  # type: ignore[m
         try:
             if isinstance(auth, Refusal):
                 raise auth
+            self.hall.start()
             credentials = load(self.auth_schema, auth or {})
             connection = Connection(
                 engine=self.hall.engine,

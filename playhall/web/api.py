@@ -75,7 +75,10 @@ class Blueprint(_Blueprint):
         return cast("Callable[[View], View]", self.arguments(schema(), location="query"))
 
     def answer(
-        self, status: int, schema: type[Schema] | Schema | None = None, content_type: str = ""
+        self,
+        status: int,
+        schema: type[marshmallow.Schema] | Schema | None = None,
+        content_type: str = "",
     ) -> Callable[[Callable[..., object]], Callable[..., flask.Response]]:
         """Describe the view's answer. Unless that is a ``Response``, ``schema`` also writes it."""
         if content_type:

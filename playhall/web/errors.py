@@ -11,10 +11,11 @@ from playhall.web.pages import page_language
 
 def register(app: Flask) -> None:
     """Answer every exception in ``app``."""
-    app.register_error_handler(Exception, _answer)
+    app.register_error_handler(Exception, answer_error)
 
 
-def _answer(error: Exception) -> Response:
+def answer_error(error: Exception) -> Response:
+    """The response for an exception."""
     refusal = _as_refusal(error)
     catalogs = current_hall().catalogs
     if request.accept_mimetypes.best_match(["application/json", "text/html"]) == "text/html":

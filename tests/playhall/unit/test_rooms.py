@@ -52,6 +52,7 @@ def test_a_room_shows_allowed_fields_and_counts_people_not_tabs(memory, ada):
         "private": True,
         "creator": {"id": ada.id, "name": "Ada"},
         "online": 2,
+        "phase": None,
         "inviteUrl": f"http://localhost/r/{room}",
     }
 

@@ -1,0 +1,120 @@
+"""The state of one round."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from random import Random
+from typing import Any
+
+from hangman.rules import letters
+from hangman.words.builtin import words
+from playhall.turns.model import Phase, Status, Wait
+
+PARTS = 7
+MOST_PLAYERS = 23
+_SETTERS_TURNS = 3
+_WORDS_REMEMBERED = 50
+
+
+class Stage(StrEnum):
+    """Where a round stands."""
+
+    WAITING = "WAITING"
+    SETTING = "SETTING"
+    PLAYING = "PLAYING"
+    OVER = "OVER"
+
+
+class Team(StrEnum):
+    """Who can win."""
+
+    COMPUTER = "COMPUTER"
+    GUESSERS = "GUESSERS"
+    SETTER = "SETTER"
+
+
+@dataclass
+class Game:
+    """``players`` are seats in turn order, the setter's included.
+
+    ``word`` is None while a setter has yet to choose. ``spare`` is the computer's choice.
+    """
+
+    size: int
+    language: str
+    difficulty: str
+    turn_seconds: int
+    wants_setter: bool
+    spare: str
+    word: str | None
+    earlier_words: list[str]
+    stage: Stage = Stage.WAITING
+    players: list[int] = field(default_factory=list)
+    bots: list[int] = field(default_factory=list)
+    setter: int | None = None
+    guesser: int | None = None
+    turn: int = 0
+    guessed: list[str] = field(default_factory=list)
+    points: dict[int, int] = field(default_factory=dict)
+    winner: Team | None = None
+
+    @property
+    def people(self) -> list[int]:
+        """The players who are not the computer's."""
+        return [seat for seat in self.players if seat not in self.bots]
+
+    @property
+    def guessers(self) -> list[int]:
+        """The players who take turns."""
+        return [seat for seat in self.players if seat != self.setter]
+
+    @property
+    def needed(self) -> set[str]:
+        """The keys that reveal the word."""
+        return letters.keys_of(self.word or "", self.language)
+
+    @property
+    def misses(self) -> int:
+        """How many parts of the gallows are drawn."""
+        return len(set(self.guessed) - self.needed)
+
+    @property
+    def masked(self) -> str:
+        """The word as guessers see it."""
+        return letters.masked(self.word or "", self.guessed, self.language)
+
+
+def begin(options: Mapping[str, Any], last: Game | None, random: Random) -> Game:
+    """A round with nobody in it, and a word that this room has not lately had."""
+    earlier = [*last.earlier_words, last.word or last.spare][-_WORDS_REMEMBERED:] if last else []
+    choices = options["words"] or words(options["language"], options["difficulty"])
+    # A short list comes round again, but never twice running.
+    recent = earlier[max(0, len(earlier) - len(choices) + 1) :]
+    spare = random.choice([word for word in choices if word not in recent])
+    return Game(
+        size=options["player_count"],
+        language=options["language"],
+        difficulty=options["difficulty"],
+        turn_seconds=options["turn_seconds"],
+        wants_setter=options["setter"],
+        spare=spare,
+        word=None if options["setter"] else spare,
+        earlier_words=earlier,
+    )
+
+
+def status(game: Game) -> Status:
+    """Whom the round waits for."""
+    seconds = game.turn_seconds or None
+    match game.stage:
+        case Stage.WAITING:
+            is_full = len(game.players) == game.size
+            return Status(Phase.WAITING, Wait("start", None, 0) if is_full else None)
+        case Stage.SETTING:
+            return Status(
+                Phase.PLAYING, Wait("word", game.setter, seconds and seconds * _SETTERS_TURNS)
+            )
+        case Stage.PLAYING:
+            return Status(Phase.PLAYING, Wait(f"turn {game.turn}", game.guesser, seconds))
+        case Stage.OVER:
+            return Status(Phase.OVER)

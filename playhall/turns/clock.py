@@ -1,0 +1,48 @@
+"""A match's turn timer. It is stored, so its times are seconds since 1970."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from playhall.turns.model import Seat, Wait
+
+
+class Patience(NamedTuple):
+    """In seconds: how long someone who is away is waited for, and how long a bot seems to think."""
+
+    away: float
+    bot: float
+
+
+@dataclass
+class Clock:
+    """Has been timing the wait ``key`` since ``started``, not counting its rests."""
+
+    key: str | None = None
+    started: float = 0
+    resting_since: float | None = None
+
+    def follow(self, wait: Wait | None, now: float) -> None:
+        """Start again if the game now waits for something else."""
+        if (key := wait.key if wait else None) != self.key:
+            self.key = key
+            self.started = now if self.resting_since is None else self.resting_since
+
+    def rest(self, now: float) -> None:
+        """Stop, if it is running."""
+        if self.resting_since is None:
+            self.resting_since = now
+
+    def resume(self, now: float) -> None:
+        """Go on from where it stopped."""
+        if self.resting_since is not None:
+            self.started += now - self.resting_since
+            self.resting_since = None
+
+    def deadline(self, wait: Wait | None, seat: Seat | None, patience: Patience) -> float | None:
+        """When the server stops waiting for ``seat``, if ever."""
+        if wait is None or self.resting_since is not None:
+            return None
+        limits = [] if wait.seconds is None else [self.started + wait.seconds]
+        if seat and seat.away_since is not None:
+            limits.append(max(self.started, seat.away_since) + patience.away)
+        return min(limits, default=None)

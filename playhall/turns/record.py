@@ -1,0 +1,47 @@
+"""How a match is stored: versioned JSON, with the game's own state inside."""
+
+from dataclasses import dataclass, field
+from typing import Any, Generic
+
+import msgspec
+
+from playhall.turns.clock import Clock
+from playhall.turns.model import Seat, State, TurnGame
+
+VERSION = 1
+
+
+@dataclass
+class Record(Generic[State]):
+    """All of a match. ``step`` counts its changes, and ``at`` is when the last one was."""
+
+    state: State
+    seats: list[Seat] = field(default_factory=list)
+    clock: Clock = field(default_factory=Clock)
+    round: int = 1
+    step: int = 0
+    at: float = 0
+
+
+@dataclass
+class _Versioned:
+    version: int
+    game_version: int
+    record: msgspec.Raw
+
+
+def encode(game: TurnGame[State], record: Record[State]) -> bytes:
+    """A copy that later changes do not reach."""
+    return msgspec.json.encode({"version": VERSION, "game_version": game.version, "record": record})
+
+
+def decode(game: TurnGame[State], data: bytes) -> Record[State]:
+    """A fresh record, brought up to the game's present version."""
+    stored = msgspec.json.decode(data, type=_Versioned)
+    if stored.version > VERSION or stored.game_version > game.version:
+        raise ValueError("A newer Playhall saved this game.")
+    record = msgspec.json.decode(stored.record, type=Record[Any])
+    if stored.game_version < game.version and game.upgrade:
+        record.state = game.upgrade(stored.game_version, record.state)
+    record.state = msgspec.convert(record.state, game.state, str_keys=True)
+    return record

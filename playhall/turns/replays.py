@@ -1,0 +1,65 @@
+"""``/api/rooms/<id>/replay``."""
+
+from typing import Any
+
+from flask import request
+from marshmallow import fields
+
+from playhall.accounts.credentials import identify
+from playhall.hall import current_hall
+from playhall.refusals import Code, Refusal
+from playhall.rooms import listing
+from playhall.schemas import Schema, WholeNumber
+from playhall.turns import store
+from playhall.turns.model import Json
+from playhall.turns.sights import Scene
+from playhall.web.api import Blueprint
+
+blueprint = Blueprint("replays", __name__, url_prefix="/api/rooms")
+
+
+class WhichRoundSchema(Schema):
+    """By default the last that has ended."""
+
+    round = WholeNumber(1, as_text=True, load_default=None)
+
+
+class ReplaySchema(Schema):
+    """Each step is ``{at, seats, events, view}``, as ``seat`` saw it."""
+
+    round = fields.Integer(required=True)
+    rounds = fields.List(fields.Integer(), required=True)
+    seat = fields.Integer(required=True, allow_none=True)
+    steps = fields.List(fields.Dict(), required=True)
+
+
+@blueprint.get("/<room_id>/replay")
+@blueprint.query(WhichRoundSchema)
+@blueprint.answer(200, ReplaySchema)
+def replay(wanted: dict[str, Any], room_id: str) -> Json:
+    """Read a finished round, as you saw it."""
+    hall = current_hall()
+    room, account = listing.require_room(hall, room_id), identify(hall.accounts, request)
+    runner = hall.runners.get(room.game)
+    last = runner.last_finished_round(room) if runner else 0
+    with hall.database.reading() as session:
+        ended = [n for n in store.rounds(session, room.id) if n <= last]
+        chosen = wanted["round"] or max(ended, default=0)
+        if runner is None or chosen not in ended:
+            raise Refusal(Code.NOT_FOUND, "There is no replay of that round. Finish a game first.")
+        scenes = [
+            Scene(runner.game, room, step, 0) for step in store.steps(session, room.id, chosen)
+        ]
+    own = (s.number for s in scenes[0].seats if account and s.account_id == account.id)
+    seat = next(own, None)
+    steps = [_step(scene, seat) for scene in scenes]
+    return {"round": chosen, "rounds": ended, "seat": seat, "steps": steps}
+
+
+def _step(scene: Scene, seat: int | None) -> Json:
+    return {
+        "at": round(scene.at * 1000),
+        "seats": [other.shown() for other in scene.seats],
+        "events": [{"name": event.name, "data": event.data} for event in scene.events(seat)],
+        "view": scene.view(seat),
+    }

@@ -1,0 +1,262 @@
+"""What a game's routes and sockets call. Each method has committed by the time that it returns."""
+
+import contextlib
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Generic
+
+from playhall.accounts.nicknames import nickname
+from playhall.accounts.register import Account
+from playhall.hall import Hall
+from playhall.refusals import Code, Refusal
+from playhall.rooms.directory import Room, no_such_room
+from playhall.turns import record as records
+from playhall.turns import store
+from playhall.turns.keeper import Change, Keeper
+from playhall.turns.match import Match, Step
+from playhall.turns.model import Phase, Seat, State, TurnGame
+from playhall.turns.record import Record
+from playhall.turns.sights import Attendee, Scene, Sight
+from playhall.turns.table import roll_of
+
+log = logging.getLogger(__name__)
+
+EXPIRED = "EXPIRED"
+
+# Of the seats that a connection holds, and the number of the awaited one, the seat that acts.
+Choose = Callable[[Sequence[Seat], int | None], Seat]
+
+
+def _first(seats: Sequence[Seat], _awaited: int | None) -> Seat:
+    return seats[0]
+
+
+class Runner(Generic[State]):
+    """One for each game with turns."""
+
+    def __init__(self, hall: Hall, game: TurnGame[State]) -> None:
+        """Run ``game`` in ``hall``."""
+        self.game = game
+        self.keeper = Keeper(hall, game)
+        self._hall = hall
+        hall.runners[game.name] = self
+        hall.on_start.append(self._recover)
+        hall.on_close.append(self._close)
+        hall.usher.on_put_out.append(self._unseat_account)
+        hall.rooms.on_new_creator.append(self._follow_creator)
+        hall.rooms.on_delete.append(self._send_away)
+        hall.accounts.on_rename.append(self._rename)
+
+    def create(
+        self,
+        name: str,
+        options: dict[str, Any],
+        *,
+        creator: Account | None,
+        private: bool = False,
+        bots: Sequence[str] = (),
+    ) -> Room:
+        """Make a room whose name no open one has, with a computer player of each level in it."""
+        hall, game = self._hall, self.game
+        record = Record(game.begin(options, None, self.keeper.random), at=hall.tasks.time())
+        match = self.keeper.match_of(records.encode(game, record))
+        match.call_roll(roll_of([]))
+        for level in bots:
+            _seat_bot(match, level)
+        return hall.rooms.create(
+            game.name,
+            name,
+            options,
+            private=private,
+            creator_id=creator.id if creator else None,
+            phase=match.status.phase,
+            and_store=lambda session, room: store.add(session, room.id, match.look().saved),
+        )
+
+    def find(self, code: str) -> Room | None:
+        """The room with this id, or else the open one with this name."""
+        rooms, game = self._hall.rooms, self.game.name
+        if not (code := code.strip()):
+            return None
+        return rooms.find(game, code) or next(iter(rooms.newest([game], code, 0, 1)), None)
+
+    def look(self, room: Room) -> Sight:
+        """A room as a spectator would see it now."""
+        with self._hall.database.reading() as session:
+            step = Step(0, 0, [], store.load(session, room.id), deadline=None)
+        return Sight(Scene(self.game, room, step, self._hall.tasks.time()), None, whole=True)
+
+    def last_finished_round(self, room: Room) -> int:
+        """0 if there is none."""
+        with self._hall.database.reading() as session:
+            match = self.keeper.match_of(store.load(session, room.id))
+        return match.record.round - (match.status.phase is not Phase.OVER)
+
+    def attend(self, room: Room, attendee: Attendee, seat_name: str | None = None) -> None:
+        """Bring a connection in, to its own seats or to a new one.
+
+        With ``seat_name`` it takes a new seat unless it holds one by that name.
+        """
+        hall, visit = self._hall, attendee.visit
+        was_member = bool(visit.account and hall.members.among(room.id, [visit.account.id]))
+        hall.usher.admit(visit)
+        try:
+            with self.keeper.changing(self.keeper.table(room)) as change:
+                change.match.call_roll(roll_of([*change.attendees, attendee]))
+                if not visit.watching:
+                    _sit_if_new(change.match, attendee, seat_name)
+                change.greet(attendee)
+        except Exception:
+            hall.usher.depart(visit)
+            if visit.account and not was_member:
+                hall.members.remove(room.id, visit.account.id, bar=False)
+            raise
+        if room.creator_id is None and visit.account and not visit.watching:
+            hall.rooms.hand_over(room, visit.account.id)
+
+    def sit_again(self, attendee: Attendee, seat_name: str) -> None:
+        """Give a connection that is already in a room one more seat there."""
+        with self._changing(attendee) as change:
+            _sit_if_new(change.match, attendee, seat_name)
+
+    def detach(self, attendee: Attendee) -> None:
+        """Let go of a connection. Its account's seats wait for it, and a guest's end."""
+        self._hall.usher.depart(attendee.visit)
+        table = self.keeper.table_in_use(attendee.visit.room_id)
+        if table is None or attendee not in table.attendees:
+            return
+        try:
+            with self.keeper.changing(table) as change:
+                change.attendees = [other for other in change.attendees if other is not attendee]
+        except Exception as error:
+            self.keeper.forget(table, attendee)  # the room's next change will find it gone
+            if not isinstance(error, Refusal):
+                log.exception("A departure from %r could not be saved", table.room.name)
+
+    def act(self, attendee: Attendee, command: object, choose: Choose = _first) -> None:
+        """Apply a player's command."""
+        with self._changing(attendee) as change:
+            match = change.match
+            awaited = match.awaited.number if match.awaited else None
+            match.act(choose(_seats_of(match, attendee), awaited).number, command)
+
+    def leave(self, attendee: Attendee, choose: Choose = _first) -> bool:
+        """Give up a seat. True if it was the connection's last, which is then out of the room."""
+        with self._changing(attendee) as change:
+            held = [seat for seat in change.match.record.seats if attendee.holds(seat)]
+            if held:
+                change.match.unseat(choose(held, None))
+        if len(held) > 1:
+            return False
+        self.detach(attendee)
+        room, account = self._hall.rooms.get(attendee.visit.room_id), attendee.visit.account
+        if room and account and held:
+            self._hall.usher.leave(room, account)
+        return True
+
+    def rematch(self, attendee: Attendee) -> None:
+        """Start again with the same seats, at any player's wish."""
+        with self._changing(attendee) as change:
+            _seats_of(change.match, attendee)
+            change.match.rematch(change.room.options)
+
+    def add_bot(self, attendee: Attendee, level: str) -> None:
+        """Seat a computer player, for the room's creator."""
+        with self._changing(attendee) as change:
+            _require_creator(change, attendee)
+            _seat_bot(change.match, level)
+
+    def remove_bot(self, attendee: Attendee, number: int) -> None:
+        """End a computer player's seat before the start, for the room's creator."""
+        with self._changing(attendee) as change:
+            _require_creator(change, attendee)
+            seat = change.match.seat(number)
+            if not seat or not seat.bot or change.match.status.phase is not Phase.WAITING:
+                raise Refusal(Code.INVALID, "Only a computer player can go, and before the start.")
+            change.match.unseat(seat)
+
+    def holder_of(self, room: Room, number: int) -> int | str:
+        """The account or the guest's connection in a seat, for a kick."""
+        for seat in self.look(room).seats:
+            if seat.number == number and (holder := seat.account_id or seat.guest):
+                return holder
+        raise Refusal(Code.NOT_FOUND, "That player is not in this room any more.")
+
+    @contextlib.contextmanager
+    def _changing(self, attendee: Attendee) -> Iterator[Change[State]]:
+        table = self.keeper.table_in_use(attendee.visit.room_id)
+        if table is None or attendee not in table.attendees:
+            raise no_such_room()
+        with self.keeper.changing(table) as change:
+            yield change
+
+    def _unseat_account(self, room: Room, account_id: int) -> None:
+        if room.game == self.game.name:
+            with self.keeper.changing(self.keeper.table(room)) as change:
+                for seat in [s for s in change.match.record.seats if s.account_id == account_id]:
+                    change.match.unseat(seat)
+
+    def _follow_creator(self, room: Room) -> None:
+        if room.game == self.game.name and (table := self.keeper.table_in_use(room.id)):
+            table.room = room
+            with self.keeper.changing(table) as change:
+                change.match.touch()
+
+    def _send_away(self, room: Room) -> None:
+        table = self.keeper.table_in_use(room.id)
+        for attendee in list(table.attendees) if table else ():
+            attendee.visit.dismiss(Refusal(EXPIRED, "This room has closed."))
+
+    def _rename(self, account: Account) -> None:
+        for table in self.keeper.attended():
+            if own := [a for a in table.attendees if a.visit.account_id == account.id]:
+                for attendee in own:
+                    attendee.name = account.name
+                with self.keeper.changing(table):
+                    pass  # every change ends with a roll call
+
+    def _recover(self) -> None:
+        """End the seats of a dead server's guests, and rest its clocks."""
+        with self._hall.database.reading() as session:
+            room_ids = store.attended(session, self.game.name)
+        for room in filter(None, map(self._hall.rooms.get, room_ids)):
+            self._empty(room)
+
+    def _close(self) -> None:
+        for table in self.keeper.attended():
+            self._empty(table.room)
+
+    def _empty(self, room: Room) -> None:
+        try:
+            with self.keeper.changing(self.keeper.table(room)) as change:
+                change.attendees = []
+        except Exception:
+            log.exception("The game %r could not be opened", room.name)
+
+
+def _sit_if_new(match: Match[State], attendee: Attendee, name: str | None) -> None:
+    held = [seat for seat in match.record.seats if attendee.holds(seat)]
+    if not any(name in {None, seat.name} for seat in held):
+        visit = attendee.visit
+        holder = {"account_id": visit.account.id} if visit.account else {"guest": visit.sid}
+        match.sit(name or attendee.name, **holder)
+
+
+def _seats_of(match: Match[State], attendee: Attendee) -> list[Seat]:
+    if held := [seat for seat in match.record.seats if attendee.holds(seat)]:
+        return held
+    raise Refusal(Code.FORBIDDEN, "You are watching. Take a seat to play.")
+
+
+def _require_creator(change: Change[State], attendee: Attendee) -> None:
+    """Where only guests sit there is no creator, and any of them will do."""
+    if change.room.creator_id is None:
+        _seats_of(change.match, attendee)
+    elif attendee.visit.account_id != change.room.creator_id:
+        raise Refusal(Code.FORBIDDEN, "Only the room's creator may do this.")
+
+
+def _seat_bot(match: Match[State], level: str) -> None:
+    taken = {seat.name for seat in match.record.seats}
+    names = (f"{nickname().split()[0]} Bot" for _ in range(100))
+    match.sit(next((name for name in names if name not in taken), nickname()), bot=level)

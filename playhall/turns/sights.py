@@ -1,0 +1,110 @@
+"""What a connection is shown of a step. A game's wire gets these, and never the state."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from playhall.rooms.directory import Room
+from playhall.rooms.usher import Visit
+from playhall.turns import record as records
+from playhall.turns.match import Step
+from playhall.turns.model import Event, Json, Seat, TurnGame
+
+
+class Scene:
+    """A step, opened once for everyone who sees it."""
+
+    def __init__(self, game: TurnGame[Any], room: Room, step: Step, now: float) -> None:
+        """``seconds_left`` is as of ``now``."""
+        record = records.decode(game, step.saved)
+        self.room = room
+        self.round = record.round
+        self.seats = record.seats
+        self.at = record.at
+        self.seconds_left = None if step.deadline is None else max(0, step.deadline - now)
+        self._game = game
+        self._state = record.state
+        self._events = step.events
+        self._views: dict[int | None, Json] = {}
+
+    def view(self, seat: int | None) -> Json:
+        """What a seat may see. It is shared, so do not change it."""
+        if seat not in self._views:
+            self._views[seat] = self._game.view(self._state, seat)
+        return self._views[seat]
+
+    def events(self, seat: int | None) -> list[Event]:
+        """The events that a seat may hear."""
+        return [event for event in self._events if seat in event.to]
+
+
+@dataclass(frozen=True)
+class Sight:
+    """A step through one seat's eyes, or with no ``seat`` a spectator's.
+
+    It is ``whole`` on arrival and in a new round, when the client must be sent the view itself.
+    """
+
+    _scene: Scene
+    seat: Seat | None
+    whole: bool
+
+    @property
+    def room(self) -> Room:
+        """The room as it was then."""
+        return self._scene.room
+
+    @property
+    def round(self) -> int:
+        """From 1."""
+        return self._scene.round
+
+    @property
+    def seats(self) -> list[Seat]:
+        """Every seat that has not ended."""
+        return self._scene.seats
+
+    @property
+    def milliseconds_left(self) -> int | None:
+        """Until the server acts for whoever is awaited."""
+        seconds = self._scene.seconds_left
+        return None if seconds is None else round(seconds * 1000)
+
+    @property
+    def view(self) -> Json:
+        """The game's view after the step."""
+        return self._scene.view(self.seat.number if self.seat else None)
+
+    @property
+    def events(self) -> list[Event]:
+        """What happened in the step."""
+        return self._scene.events(self.seat.number if self.seat else None)
+
+
+@dataclass(eq=False)
+class Attendee:
+    """One connection in one room. ``see`` gets each step in order, once for each seat it holds."""
+
+    visit: Visit
+    name: str
+    see: Callable[[Sight], None]
+    round_seen: int = 0
+    seats_seen: list[Seat] = field(default_factory=list)
+
+    def holds(self, seat: Seat) -> bool:
+        """A seat belongs to an account, in all its tabs, or to one guest's connection."""
+        visit = self.visit
+        is_own = seat.account_id == visit.account.id if visit.account else seat.guest == visit.sid
+        return is_own and not visit.watching
+
+    def show(self, scene: Scene) -> None:
+        """Pass on a step. A seat sees the step that ends it too."""
+        held = [seat for seat in scene.seats if self.holds(seat)]
+        before = {seat.number: seat for seat in self.seats_seen}
+        is_new_round = scene.round != self.round_seen
+        self.round_seen, self.seats_seen = scene.round, held
+        seats = before | {seat.number: seat for seat in held}
+        for number, seat in seats.items():
+            self.see(Sight(scene, seat, whole=is_new_round or number not in before))
+        if not seats:
+            self.see(Sight(scene, None, whole=is_new_round))
