@@ -43,6 +43,11 @@ def test_a_canvas_needs_no_options(any_server):
         "colors": 16,
         "physics": {"engine": "normal", "interval": 5000, "probability": 1},
         "mode": None,
+        "cooldown": 0,
+        "review": False,
+        "locked": False,
+        "hostAway": False,
+        "placard": None,
         "private": False,
         "seq": state["seq"],
         "pixels": [[{"x": x, "y": y, "state": BLANK} for x in range(50)] for y in range(20)],
@@ -109,6 +114,9 @@ def test_the_list_has_the_public_canvases_oldest_first(any_server, new_canvas, o
         "colors": 16,
         "physics": {"engine": "normal", "interval": 5000, "probability": 1},
         "mode": None,
+        "cooldown": 0,
+        "review": False,
+        "locked": False,
         "online": 1,
     }
     assert hidden.listing() is None
