@@ -18,7 +18,7 @@ import { openStudio } from "./studio.js";
 
 const stage = find("#stage", HTMLElement);
 const canvasId = stage.dataset.canvasId ?? "";
-const room = new Room(canvasId, "/", { gameId: canvasId, sync: "delta" });
+const room = Room.onNamespace(canvasId, "/", { gameId: canvasId, sync: "delta" });
 const board = new Board(room.connection);
 const easel = new Easel();
 const roster = new Roster();

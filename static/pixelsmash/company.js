@@ -17,7 +17,7 @@ import { undoPixels } from "./host/discipline.js";
 const CROWD = 12;
 
 /**
- * @param {import("../playhall/room/room.js").Room} room
+ * @param {import("../playhall/room/room.js").Room<import("../playhall/connection.js").Connection>} room
  * @param {Roster} roster
  * @param {import("./house-rules.js").HouseRules} rules
  */

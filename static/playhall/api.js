@@ -48,7 +48,7 @@ export function urlOf(path, query) {
 /**
  * @param {"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} method
  * @param {string} path
- * @param {object} [body]
+ * @param {object} [body] Sent as JSON; a Blob or a File is sent as it is.
  * @returns {Promise<any>} The answer's JSON. Rejects with a Refusal.
  */
 export async function request(method, path, body) {
@@ -90,9 +90,10 @@ async function respond(method, url, body) {
   const headers = new Headers();
   const uuid = tabCredential.get();
   if (uuid) headers.set("Authorization", `Bearer ${uuid}`);
-  if (body) headers.set("Content-Type", "application/json");
+  const isFile = body instanceof Blob;
+  if (body) headers.set("Content-Type", isFile ? "application/octet-stream" : "application/json");
 
-  const options = { method, headers, body: body && JSON.stringify(body) };
+  const options = { method, headers, body: isFile ? body : body && JSON.stringify(body) };
   const response = await fetch(url, options).catch(() => null);
   if (response?.ok) return response;
   // A proxy in front of a stopped server answers too, but not in JSON.

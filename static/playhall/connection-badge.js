@@ -16,17 +16,28 @@ const states = new Map();
  * @param {ConnectionState} state
  */
 export function showConnectionState(connection, state) {
-  const present = new Set(states.set(connection, state).values());
-  const worst = WORST_FIRST.find((candidate) => present.has(candidate)) ?? state;
+  states.set(connection, state);
+  showWorst();
+}
+
+/** @param {object} connection One that the page has no more use for, so that its end is no news. */
+export function forgetConnection(connection) {
+  states.delete(connection);
+  showWorst();
+}
+
+function showWorst() {
+  const present = new Set(states.values());
+  const worst = WORST_FIRST.find((candidate) => present.has(candidate));
   const badge = find("#connection", HTMLElement);
-  if (badge.dataset.state === worst) return;
+  badge.hidden = !worst;
+  if (!worst || badge.dataset.state === worst) return;
   const labels = {
     connecting: t("Connecting…"),
     online: t("Live"),
     reconnecting: t("Reconnecting…"),
     closed: t("Disconnected"),
   };
-  badge.hidden = false;
   badge.dataset.state = worst;
   find("span", HTMLElement, badge).textContent = labels[worst];
 }

@@ -62,6 +62,11 @@ export class Connection {
     this.#socket.on(event, listener);
   }
 
+  /** @param {(event: string, payload: any) => void} listener Hears each of the server's events. */
+  onAny(listener) {
+    this.#socket.onAny(listener);
+  }
+
   /**
    * Nothing is queued while offline: a move made then would land on a game that has gone on.
    * @param {string} event

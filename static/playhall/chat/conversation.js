@@ -18,7 +18,6 @@ export class Conversation {
   /** @type {(() => void)[]} */
   #stops = [];
   #kind;
-  #id;
 
   /**
    * @param {"chat" | "room"} kind A channel of the hall, or a room.
@@ -26,7 +25,7 @@ export class Conversation {
    */
   constructor(kind, id) {
     this.#kind = kind;
-    this.#id = id;
+    this.id = id;
   }
 
   /**
@@ -37,7 +36,7 @@ export class Conversation {
   open(panel, { live } = { live: true }) {
     if (!broker) return;
     this.close();
-    const topic = `/topic/${this.#kind}/${this.#id}`;
+    const topic = `/topic/${this.#kind}/${this.id}`;
     if (live) {
       const hear = (/** @type {Message} */ message) => panel.show(lineOf(message));
       this.#stops.push(broker.follow({ destination: topic, hear }));
@@ -63,7 +62,7 @@ export class Conversation {
       return false;
     }
     try {
-      await broker.send(`/app/${this.#kind}/post/${this.#id}`, { content: text, metadata, event });
+      await broker.send(`/app/${this.#kind}/post/${this.id}`, { content: text, metadata, event });
       return true;
     } catch (error) {
       showRefusal(error);
@@ -72,7 +71,7 @@ export class Conversation {
   }
 
   async #history() {
-    const answer = await broker?.send(`/app/${this.#kind}/init/${this.#id}`, {});
+    const answer = await broker?.send(`/app/${this.#kind}/init/${this.id}`, {});
     return answer.messages.map(lineOf);
   }
 }

@@ -32,9 +32,13 @@ const NEWS = {
  * @param {Room} room
  * @param {string} label
  */
-function linkTo({ path }, label) {
-  const href = urlOf(path);
-  return href === location.pathname ? null : { label, href };
+function linkTo(room, label) {
+  return isOnScreen(room) ? null : { label, href: urlOf(room.path) };
+}
+
+/** @param {Room} room */
+function isOnScreen({ path }) {
+  return urlOf(path) === location.pathname;
 }
 
 /** @param {string} destination */
@@ -52,6 +56,7 @@ function quote(message) {
 broker?.follow({
   destination: "/topic/me/events",
   hear(notice) {
+    if (notice.type === "your-turn" && isOnScreen(notice.room)) return;
     const news = NEWS[notice.type]?.(notice);
     if (news) toastNews(news);
   },

@@ -10,11 +10,17 @@ import { Conversation } from "./conversation.js";
  *   deliver whispers too, and pass what it hears to the panel's `show`.
  */
 export function mountRoomChat(room, people, ownSend) {
-  const conversation = new Conversation("room", room.id);
+  let conversation = new Conversation("room", room.id);
   const send = ownSend ?? ((draft) => conversation.post(draft));
   const panel = new ChatPanel({ send, people, whispers: Boolean(ownSend) });
   // Only a member may subscribe, and it is the game's connection that makes one.
-  room.connection.on("connect", () => conversation.open(panel, { live: !ownSend }));
+  room.connection.on("connect", () => {
+    if (conversation.id !== room.id) {
+      conversation = new Conversation("room", room.id);
+      panel.clear();
+    }
+    conversation.open(panel, { live: !ownSend });
+  });
   room.onEnd.push(() => conversation.close());
   return panel;
 }

@@ -11,21 +11,31 @@ import { openRoomCard } from "./room-card.js";
 
 /** @typedef {import("./room-card.js").ListedRoom} ListedRoom */
 
-export function mountJoinForm() {
+/**
+ * @typedef {object} Scope
+ * @property {{game?: string}} filter Which rooms a name is looked for among.
+ * @property {(url: string) => void} go
+ */
+
+/** @param {Scope} [scope] */
+export function mountJoinForm(scope = { filter: {}, go: (url) => location.assign(url) }) {
   const field = find("#wanted-room", HTMLInputElement);
-  onSubmit(find("#join-form", HTMLFormElement), () => join(field.value.trim()));
+  onSubmit(find("#join-form", HTMLFormElement), () => join(field.value.trim(), scope));
 }
 
-/** @param {string} wanted */
-async function join(wanted) {
+/**
+ * @param {string} wanted
+ * @param {Scope} scope
+ */
+async function join(wanted, { filter, go }) {
   if (!wanted) throw complaint(t("Paste an invite link, or type a room's name."));
   const link = roomIn(wanted);
   const linked = link && (await roomWithId(link.id));
   // A name may look like an id, so a miss there is not the end.
-  const rooms = linked ? [linked] : await roomsNamed(wanted);
+  const rooms = linked ? [linked] : await roomsNamed(wanted, filter);
 
   if (rooms.length === 1) {
-    location.assign(urlOf(rooms[0].path, link?.watching ? { watch: "1" } : undefined));
+    go(urlOf(rooms[0].path, link?.watching ? { watch: "1" } : undefined));
   } else if (rooms.length > 1) {
     showList(find("#namesakes ul", HTMLElement), rooms, openRoomCard);
     openDialog("namesakes");
@@ -51,11 +61,12 @@ async function roomWithId(id) {
 
 /**
  * @param {string} name
+ * @param {Scope["filter"]} filter
  * @returns {Promise<ListedRoom[]>}
  */
-async function roomsNamed(name) {
+async function roomsNamed(name, filter) {
   try {
-    return (await lookUp("/api/rooms", { name, perPage: "100" })).rooms;
+    return (await lookUp("/api/rooms", { ...filter, name, perPage: "100" })).rooms;
   } catch (error) {
     // Too long to be a name, most likely.
     if (Refusal.is(error, "INVALID")) return [];

@@ -17,8 +17,15 @@ import { door, roomCard } from "./room-card.js";
 const SHOWN_AT_FIRST = 4;
 
 let showsAll = false;
+/** @type {string | undefined} */
+let onlyGame;
 
-export function mountMyRooms() {
+/**
+ * @param {string} [game] For a game's own page, which lists no others.
+ * @returns {() => void} Fetches the list again.
+ */
+export function mountMyRooms(game) {
+  onlyGame = game;
   const refreshAloud = () => refresh().catch(showRefusal);
   broker?.follow({
     destination: "/topic/me/events",
@@ -32,12 +39,14 @@ export function mountMyRooms() {
     refreshAloud();
   });
   signedIn.then(refreshAloud);
+  return refreshAloud;
 }
 
 async function refresh() {
   if (!me) return;
   /** @type {{rooms: ListedRoom[]}} */
-  const { rooms } = await request("GET", "/api/rooms/mine");
+  const mine = await request("GET", "/api/rooms/mine");
+  const rooms = mine.rooms.filter(({ game }) => !onlyGame || game === onlyGame);
   const waiting = rooms.filter((room) => room.yourTurn);
   const others = rooms.filter((room) => !room.yourTurn);
   showSection("#my-turn", waiting);
@@ -58,9 +67,16 @@ function showSection(selector, rooms) {
 /** @param {ListedRoom} room */
 function drawRoom(room) {
   const leave = () => leaveRoom(room.id).then(refresh).catch(showRefusal);
-  const open = door(room, t("Open"), "button-sun", room.watching ? { watch: "1" } : {});
   return roomCard(room, [
-    room.yourTurn ? door(room, t("Play"), "button-primary") : open,
+    doorBackInto(room),
     iconButton("leave", t("Leave {room}", { room: room.name }), leave),
   ]);
+}
+
+/** @param {ListedRoom} room */
+function doorBackInto(room) {
+  const query = room.watching ? { watch: "1" } : undefined;
+  if (room.yourTurn) return door(room, t("Play"), "button-primary");
+  if (room.phase === "over") return door(room, t("Replay"), "", { ...query, replay: "1" });
+  return door(room, t("Open"), "button-sun", query);
 }

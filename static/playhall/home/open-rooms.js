@@ -1,4 +1,4 @@
-/** The open rooms of every game. */
+/** The open rooms of every game, or of one. */
 
 import { lookUp, Refusal } from "../api.js";
 import { keepShowing } from "../chat/broker.js";
@@ -14,8 +14,12 @@ import { openRoomCard } from "./room-card.js";
 let first = { rooms: [], total: 0, pages: 1 };
 let pagesWanted = 1;
 let drawings = 0;
+/** @type {{game?: string}} */
+let filter = {};
 
-export function mountOpenRooms() {
+/** @param {string} [game] For a game's own page, which lists no others. */
+export function mountOpenRooms(game) {
+  filter = game ? { game } : {};
   keepShowing("/api/rooms", "/topic/rooms", (page) => {
     first = page;
     draw().catch(showRefusal);
@@ -26,15 +30,16 @@ export function mountOpenRooms() {
   });
 }
 
-/** Only the first page is live. A change in it shifts the others, so they are fetched again. */
+/** Only the first page of all games is live. A change in it has any other page fetched again. */
 async function draw() {
   const drawing = ++drawings;
-  const { total, pages } = first;
-  const rooms = [...first.rooms];
+  /** @type {Page} */
+  const { rooms: newest, total, pages } = filter.game ? await lookUp("/api/rooms", filter) : first;
+  const rooms = [...newest];
   for (let page = 2; page <= Math.min(pagesWanted, pages); page++) {
-    rooms.push(...(await lookUp("/api/rooms", { page: String(page) })).rooms);
-    if (drawing !== drawings) return;
+    rooms.push(...(await lookUp("/api/rooms", { ...filter, page: String(page) })).rooms);
   }
+  if (drawing !== drawings) return;
 
   const distinct = new Map(rooms.map((room) => [room.id, room]));
   showList(find("#open-rooms", HTMLElement), [...distinct.values()], openRoomCard);

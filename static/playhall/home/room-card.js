@@ -14,6 +14,7 @@ import { t } from "../i18n.js";
  * @property {boolean} private
  * @property {import("../account.js").Account | null} creator
  * @property {number} online
+ * @property {"waiting" | "playing" | "over" | null} phase
  * @property {boolean} [yourTurn]
  * @property {boolean} [watching]
  */
@@ -38,10 +39,14 @@ export function roomCard(room, actions) {
 }
 
 /**
- * A card with the two ways in that anyone has.
+ * A card with the ways in that anyone has. A game in play has no seat to offer.
  * @param {ListedRoom} room
  */
 export function openRoomCard(room) {
+  if (room.phase === "playing") {
+    const note = element("span", { class: "field-note" }, t("In play"));
+    return roomCard(room, [door(room, t("Watch"), "button-sun", { watch: "1" }), note]);
+  }
   const watch = door(room, t("Watch"), "button-quiet", { watch: "1" });
   return roomCard(room, [door(room, t("Join"), "button-primary"), watch]);
 }

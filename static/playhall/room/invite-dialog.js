@@ -14,13 +14,13 @@ import { showRefusal, toast } from "../toasts.js";
 
 /** @typedef {import("../account.js").Account} Account */
 
-/** @param {string} roomId */
-export function mountInviteDialog(roomId) {
-  const route = `/api/rooms/${roomId}`;
+/** @param {{id: string}} room */
+export function mountInviteDialog(room) {
   /** @type {Promise<void> | undefined} Most visits never open the dialog, and need no list. */
   let listing;
 
   async function open() {
+    const route = `/api/rooms/${room.id}`;
     const { inviteUrl } = await request("GET", route);
     showSharedLink(find("#invite", HTMLElement), inviteUrl, urlOf(`${route}/qr.svg`));
     find("#copy-watch-link", HTMLElement).onclick = () => {
@@ -49,7 +49,7 @@ export function mountInviteDialog(roomId) {
    * @param {string} name
    */
   async function send(accountId, name) {
-    await request("POST", `${route}/invite`, { accountId });
+    await request("POST", `/api/rooms/${room.id}/invite`, { accountId });
     toast(t("Invitation sent to {name}.", { name }));
   }
 

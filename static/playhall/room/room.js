@@ -10,44 +10,75 @@ import { showRefusal } from "../toasts.js";
 import { mountInviteDialog } from "./invite-dialog.js";
 import { leaveRoom } from "./leaving.js";
 
+/**
+ * What a room needs of a connection, whatever its transport. It reports "connect" each time that
+ * the server has let this player in.
+ * @typedef {Pick<Connection, "on" | "close">} Link
+ */
+
+/** @template {Link} [L=Link] */
 export class Room {
-  watching = new URLSearchParams(location.search).get("watch") === "1";
+  watching = asksToWatch();
   /** @type {(() => void)[]} */
   onEnd = [];
+  onLeft = () => location.assign(urlOf("/"));
+
+  /**
+   * A room whose game is a Socket.IO namespace that is told the room on connecting.
+   * @param {string} id
+   * @param {string} namespace
+   * @param {Record<string, string>} query
+   */
+  static onNamespace(id, namespace, query) {
+    const connection = new Connection(namespace, asksToWatch() ? { ...query, watch: "1" } : query);
+    const room = new Room(id, connection);
+    connection.onRefused = ({ message }) => room.end(t("You cannot join this room"), message);
+    connection.on("removed", ({ message }) => room.end(t("Your visit is over"), message));
+    return room;
+  }
 
   /**
    * @param {string} id
-   * @param {string} namespace
-   * @param {Record<string, string>} query How the game's namespace is told which room.
+   * @param {L} connection
    */
-  constructor(id, namespace, query) {
+  constructor(id, connection) {
     this.id = id;
-    this.connection = new Connection(namespace, this.watching ? { ...query, watch: "1" } : query);
-    this.connection.onRefused = ({ message }) => this.end(t("You cannot join this room"), message);
-    this.connection.on("removed", ({ message }) => this.end(t("Your visit is over"), message));
+    this.connection = connection;
     mountPanels();
-    mountInviteDialog(id);
+    mountInviteDialog(this);
     onClick("[data-leaves]", () => this.#leave().catch(showRefusal));
   }
 
   /**
-   * Drops the curtain for good. Reconnecting would make the player a member again.
+   * For a page that goes from room to room without loading again.
+   * @param {string} id
+   */
+  moveTo(id) {
+    this.id = id;
+    this.watching = asksToWatch();
+    showCurtain("loading");
+  }
+
+  /** Stops listening. The player keeps their place. */
+  close() {
+    for (const listener of this.onEnd) listener();
+    this.connection.close();
+  }
+
+  /**
+   * Drops the curtain. Reconnecting would make the player a member again.
    * @param {string} title
    * @param {string} reason
    */
   end(title, reason) {
-    for (const listener of this.onEnd) listener();
-    this.connection.close();
-    find("#stage", HTMLElement).dataset.state = "ended";
+    this.close();
+    showCurtain("ended");
     find("#ending h2", HTMLElement).textContent = title;
     find("#ending p", HTMLElement).textContent = reason;
-    for (const part of findAll(".panels, .tabs, [data-invites], [data-leaves]", HTMLElement)) {
-      part.hidden = true;
-    }
-    find("#ending a", HTMLElement).focus();
+    find("#ending a:not([hidden])", HTMLElement).focus();
   }
 
-  /** @param {import("./players-panel.js").Player} player */
+  /** @param {{id: number | string, name: string}} player By account id, or a guest by socket id. */
   async kick({ id, name }) {
     const isGuest = typeof id === "string";
     const sure = await confirmed({
@@ -62,6 +93,18 @@ export class Room {
   }
 
   async #leave() {
-    if (await leaveRoom(this.id)) location.assign(urlOf("/"));
+    if (await leaveRoom(this.id)) this.onLeft();
+  }
+}
+
+function asksToWatch() {
+  return new URLSearchParams(location.search).get("watch") === "1";
+}
+
+/** @param {"loading" | "ended"} state */
+function showCurtain(state) {
+  find("#stage", HTMLElement).dataset.state = state;
+  for (const part of findAll(".panels, .tabs, [data-invites], [data-leaves]", HTMLElement)) {
+    part.hidden = state === "ended";
   }
 }

@@ -1,0 +1,107 @@
+/** The WebSocket at /hangman/ws. It shows its state, and comes back by itself. */
+
+import { Refusal, tabCredential, urlOf } from "../playhall/api.js";
+import { forgetConnection, showConnectionState } from "../playhall/connection-badge.js";
+import { language } from "../playhall/i18n.js";
+import { showRefusal } from "../playhall/toasts.js";
+import { decode, encode } from "./protocol/codec.js";
+
+const OPEN_TIMEOUT_MS = 4000;
+const ANSWER_TIMEOUT_MS = 10_000;
+const RETRY_MS = { first: 400, longest: 3000 };
+
+export class BinarySocket {
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #hasEverOpened = false;
+  #retryMs = RETRY_MS.first;
+  /** Whatever is awaited: the opening, an answer, or the next try. */
+  #timer = 0;
+  #listeners;
+
+  /**
+   * @param {object} listeners
+   * @param {() => void} listeners.onOpen
+   * @param {(name: string, payload: any) => void} listeners.onMessage
+   * @param {() => void} listeners.onBlocked The first try failed, and there will be no other.
+   */
+  constructor(listeners) {
+    this.#listeners = listeners;
+    showConnectionState(this, "connecting");
+    this.#connect();
+  }
+
+  /**
+   * Nothing is queued while offline: a move made then would land on a game that has gone on.
+   * @param {string} name
+   * @param {any} payload
+   */
+  send(name, payload) {
+    if (this.#socket?.readyState !== WebSocket.OPEN) return showRefusal(Refusal.offline());
+    this.#socket.send(new Uint8Array(encode(name, payload)));
+    // A browser is slow to notice a dead link, but the server answers every move.
+    this.#after(ANSWER_TIMEOUT_MS, () => this.#recover());
+  }
+
+  close() {
+    this.#hangUp();
+    forgetConnection(this);
+  }
+
+  #connect() {
+    const url = new URL(urlOf("/hangman/ws", { lang: language }), location.href);
+    url.protocol = url.protocol.replace("http", "ws");
+    const socket = new WebSocket(url);
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => this.#greet();
+    socket.onmessage = ({ data }) => this.#receive(new Uint8Array(data));
+    socket.onclose = () => this.#recover();
+    this.#socket = socket;
+    this.#after(OPEN_TIMEOUT_MS, () => this.#recover());
+  }
+
+  #greet() {
+    this.#hasEverOpened = true;
+    showConnectionState(this, "online");
+    const uuid = tabCredential.get();
+    if (uuid) this.send("hello", { uuid });
+    this.#listeners.onOpen();
+  }
+
+  /** @param {Uint8Array} frame */
+  #receive(frame) {
+    clearTimeout(this.#timer);
+    this.#retryMs = RETRY_MS.first;
+    const message = decode(frame);
+    if (message) this.#listeners.onMessage(message.name, message.payload);
+  }
+
+  #recover() {
+    if (!this.#hasEverOpened) {
+      this.close();
+      this.#listeners.onBlocked();
+      return;
+    }
+    this.#hangUp();
+    showConnectionState(this, "reconnecting");
+    // The spread keeps a whole class from coming back in the same instant.
+    this.#after(this.#retryMs * (0.5 + Math.random()), () => this.#connect());
+    this.#retryMs = Math.min(this.#retryMs * 2, RETRY_MS.longest);
+  }
+
+  #hangUp() {
+    clearTimeout(this.#timer);
+    if (!this.#socket) return;
+    Object.assign(this.#socket, { onopen: null, onmessage: null, onclose: null }).close();
+    this.#socket = null;
+  }
+
+  /**
+   * @param {number} milliseconds
+   * @param {() => void} action Takes the place of whatever was awaited before.
+   */
+  #after(milliseconds, action) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(action, milliseconds);
+  }
+}

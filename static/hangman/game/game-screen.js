@@ -1,0 +1,94 @@
+/** A visit to a game: joins the link, the state, the stage and the room's shared parts. */
+
+import { urlOf } from "../../playhall/api.js";
+import { mountRoomChat } from "../../playhall/chat/room-chat.js";
+import { find } from "../../playhall/dom.js";
+import { t } from "../../playhall/i18n.js";
+import { Room } from "../../playhall/room/room.js";
+import { toast } from "../../playhall/toasts.js";
+import { Countdown } from "../../playhall/turns/countdown.js";
+import { Replay } from "../../playhall/turns/replay.js";
+import { Link } from "../link.js";
+import { explainKick } from "./headlines.js";
+import { Stage } from "./stage.js";
+import { afterMessage, afterSteps, UNKNOWN_GAME } from "./state.js";
+
+export class GameScreen {
+  #game = UNKNOWN_GAME;
+  #link = new Link();
+  #room = new Room("", this.#link);
+  #stage = new Stage(this.#room);
+  #countdown = new Countdown();
+  #replay = new Replay(this.#room, () => this.#draw());
+  #cameForReplay = false;
+
+  /** @param {() => void} onLeft */
+  constructor(onLeft) {
+    this.#room.onLeft = onLeft;
+    this.#room.onEnd.push(() => this.#forget());
+    mountRoomChat(this.#room, () =>
+      this.#game.players.map(({ accountId, name }) => ({ id: accountId ?? name, name })),
+    );
+    this.#link.onAny((name, payload) => {
+      this.#game = afterMessage(this.#game, name, payload);
+    });
+    // The server ends each batch of news with `time-left`, so a half-told move is never drawn.
+    this.#link.on("time-left", ({ milliseconds }) => this.#catchUp(milliseconds));
+    this.#link.on("refused", ({ message }) => this.#refuse(message));
+    this.#link.on("kick", ({ message }) => this.#end(explainKick(message)));
+  }
+
+  /** @param {string} id */
+  open(id) {
+    const page = urlOf(`/hangman/${id}`);
+    find(".spectator-note a", HTMLAnchorElement).href = page;
+    find("#watch-instead", HTMLAnchorElement).href = `${page}?watch=1`;
+    this.#cameForReplay = new URLSearchParams(location.search).has("replay");
+    this.#room.moveTo(id);
+    this.#link.open(this.#room.watching ? "watch" : "join", id);
+  }
+
+  close() {
+    if (!this.#room.id) return;
+    this.#room.close();
+    find("#room-name", HTMLElement).textContent = "";
+  }
+
+  /** @param {number | null} timeLeft */
+  #catchUp(timeLeft) {
+    this.#countdown.set(timeLeft);
+    if (this.#game.phase !== "OVER") this.#replay.close();
+    else if (this.#cameForReplay) this.#replay.open();
+    this.#cameForReplay = false;
+    this.#draw();
+  }
+
+  #draw() {
+    const game = this.#game;
+    if (!game.phase) return;
+    const steps = this.#replay.stepsSoFar;
+    const replaying = steps.length > 0;
+    this.#stage.show(replaying ? afterSteps(game, steps) : game, { replaying });
+    find("#room-name", HTMLElement).textContent = game.name;
+    document.title = `${game.name} · Hangman · Playhall`;
+  }
+
+  /** @param {string} reason */
+  #refuse(reason) {
+    if (this.#game.phase) toast(reason, "refusal");
+    else this.#end({ title: t("You cannot join this room"), reason });
+  }
+
+  /** @param {ReturnType<typeof explainKick>} ending */
+  #end({ title, reason, canWatch }) {
+    find("#watch-instead", HTMLElement).hidden = !canWatch;
+    this.#room.end(title, reason);
+  }
+
+  #forget() {
+    this.#game = UNKNOWN_GAME;
+    this.#countdown.set(null);
+    this.#replay.close();
+    this.#stage.clear();
+  }
+}

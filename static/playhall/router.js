@@ -1,0 +1,55 @@
+/** Moving between a page's screens without loading it again. The address is the only state. */
+
+import { findAll } from "./dom.js";
+
+export class Router {
+  #owns;
+  #show;
+
+  /**
+   * @param {(url: URL) => boolean} owns Whether an address is one of this page's.
+   * @param {() => void} show Shows what `location` names.
+   */
+  constructor(owns, show) {
+    this.#owns = owns;
+    this.#show = show;
+    addEventListener("popstate", () => this.#arrive());
+    document.addEventListener("click", (event) => this.#follow(event));
+  }
+
+  /** @param {string} address Anywhere: another page is loaded as usual. */
+  go(address) {
+    const url = new URL(address, location.href);
+    if (url.origin !== location.origin || !this.#owns(url)) return location.assign(url);
+    if (url.href !== location.href) history.pushState(null, "", url);
+    this.#arrive();
+  }
+
+  #arrive() {
+    for (const dialog of findAll("dialog[open]", HTMLDialogElement)) dialog.close();
+    for (const link of findAll("a[hreflang]", HTMLAnchorElement)) {
+      const url = new URL(location.href);
+      url.searchParams.set("lang", link.hreflang);
+      link.href = url.href;
+    }
+    scrollTo(0, 0);
+    this.#show();
+  }
+
+  /** @param {MouseEvent} event */
+  #follow(event) {
+    const link = event.target instanceof Element && event.target.closest("a");
+    const asksForATab = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;
+    // The server translates a page, so another language takes a load.
+    if (!link || link.hreflang || asksForATab || !this.#owns(new URL(link.href))) return;
+    event.preventDefault();
+    this.go(link.href);
+  }
+}
+
+/** @param {string} name Shows the elements with this `data-screen`, and hides the other screens. */
+export function showScreen(name) {
+  for (const part of findAll("[data-screen]", HTMLElement)) {
+    part.hidden = part.dataset.screen !== name;
+  }
+}

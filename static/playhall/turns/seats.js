@@ -1,0 +1,102 @@
+/** The players of a game with turns: in the side panel, and round the table while it fills. */
+
+import { me } from "../account.js";
+import { avatar } from "../avatar.js";
+import { element, find, icon, iconButton } from "../dom.js";
+import { t } from "../i18n.js";
+import { showList } from "../lists.js";
+import { setPanelCount } from "../panels.js";
+import { showRefusal } from "../toasts.js";
+
+/**
+ * @typedef {object} Seat
+ * @property {number} id
+ * @property {string} name
+ * @property {number | null} accountId Null for a guest or a computer player.
+ * @property {boolean} bot
+ * @property {boolean} away
+ * @property {boolean} [awaited] Whether the game is waiting for them.
+ * @property {Badge} [role] One of the game's own, such as dealer.
+ * @property {number} [points]
+ *
+ * @typedef {{mark: string, tint: string, label: string}} Badge
+ */
+
+/**
+ * @param {import("../room/room.js").Room} room
+ * @param {Seat[]} seats
+ * @param {number | null} creator An account's id.
+ */
+export function showSeats(room, seats, creator) {
+  const rows = seats.map((seat) => ({ ...seat, creator }));
+  showList(find("#roster", HTMLElement), rows, (seat) => {
+    const { name, accountId, points } = seat;
+    const row = element("li", { class: seat.awaited ? "seat is-awaited" : "seat" });
+    row.append(faceOf(seat), nameOf(seat), ...badgesOf(seat, creator).map(drawBadge));
+    if (accountId === me?.id) row.append(element("span", { class: "badge" }, t("you")));
+    else if (accountId !== null && creator === me?.id) {
+      const kick = () => room.kick({ id: accountId, name }).catch(showRefusal);
+      row.append(iconButton("kick", t("Kick {name}", { name }), kick));
+    }
+    if (points !== undefined) {
+      const score = { class: "seat-points", role: "img", title: t("Points: {points}", { points }) };
+      row.append(element("span", score, icon("star"), String(points)));
+    }
+    return row;
+  });
+  setPanelCount("players", seats.length);
+}
+
+/**
+ * Fills the macro `waiting_room`.
+ * @param {Seat[]} seats
+ * @param {number} size How many the game needs.
+ * @param {((seat: Seat) => void) | null} removeBot Null for anyone but the room's creator.
+ */
+export function showTable(seats, size, removeBot) {
+  const places = Array.from({ length: size }, (_, at) => ({
+    id: at,
+    seat: seats.at(at),
+    removable: Boolean(removeBot),
+  }));
+  showList(find("#table", HTMLElement), places, ({ seat }) => {
+    if (!seat) return element("li", { class: "is-free" }, icon("players"), t("Free seat"));
+    const place = element("li", {}, faceOf(seat), nameOf(seat));
+    if (seat.bot && removeBot) {
+      const label = t("Remove {name}", { name: seat.name });
+      place.append(iconButton("close", label, () => removeBot(seat)));
+    }
+    return place;
+  });
+  find("#add-bot", HTMLElement).hidden = !removeBot;
+}
+
+/** @param {Pick<Seat, "accountId" | "name">} seat */
+export function faceOf({ accountId, name }) {
+  return avatar(accountId ?? name);
+}
+
+/** @param {Seat} seat */
+function nameOf({ name }) {
+  return element("bdi", { class: "clipped", title: name }, name);
+}
+
+/**
+ * @param {Seat} seat
+ * @param {number | null} creator
+ * @returns {Badge[]}
+ */
+function badgesOf({ accountId, bot, away, role }, creator) {
+  const hosts = accountId !== null && accountId === creator;
+  return [
+    hosts ? { mark: "crown", tint: "sun", label: t("host") } : [],
+    role ?? [],
+    bot ? { mark: "robot", tint: "sky", label: t("Computer player") } : [],
+    away ? { mark: "decay", tint: "peach", label: t("Away") } : [],
+  ].flat();
+}
+
+/** @param {Badge} badge */
+function drawBadge({ mark, tint, label }) {
+  return element("span", { class: `badge tint-${tint}`, role: "img", title: label }, icon(mark));
+}
