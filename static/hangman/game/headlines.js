@@ -58,7 +58,7 @@ function whilePlaying(game) {
  * @returns {Headline}
  */
 function atTheEnd(game) {
-  const word = game.word ? t("The word was {word}.", { word: game.word }) : "";
+  const word = game.word ? t("The word was: {word}", { word: game.word }) : "";
   return {
     tint: hasWon(game) ? "mint" : "coral",
     title: verdictOf(game),

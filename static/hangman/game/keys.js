@@ -21,15 +21,11 @@ export class Keys {
   show(game) {
     this.#game = game;
     const { language, guessed, wordState } = game;
-    const hadFocus = this.#keys.contains(document.activeElement) && document.activeElement;
     const keys = alphabetOf(language).map((id) => ({
       id,
       correct: guessed.includes(id) ? isRevealedIn(id, wordState, language) : null,
     }));
     showList(this.#keys, keys, ({ id, correct }) => this.#draw(id, correct));
-    if (hadFocus instanceof HTMLButtonElement) {
-      find(`[value="${hadFocus.value}"]`, HTMLElement, this.#keys).focus();
-    }
     this.#keys.classList.toggle("is-my-turn", isGuessing(game) && game.guesser === game.me);
   }
 

@@ -60,6 +60,7 @@ def test_a_setter_sees_their_phrase_and_the_guesser_does_not(new_game, arrive):
     bob.sees("..,..")
     bob.key("Ñ").click()
     bob.sees("Ñ.,Ñ.")
+    expect(bob.key("Ñ")).to_be_focused()
     bob.page.locator("body").dispatch_event("keydown", {"key": "ú"})
     expect(ada.headline).to_have_text("They found your word")
 

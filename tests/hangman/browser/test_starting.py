@@ -70,3 +70,17 @@ def test_a_chat_stays_in_its_room_when_the_page_moves_to_another(new_game, arriv
     ada.say("second room")
     expect(ada.chat).to_contain_text("second room")
     expect(ada.chat).not_to_contain_text("first room")
+
+
+def test_the_hall_offers_a_game_in_play_to_watch_and_a_finished_one_to_replay(
+    server, new_game, arrive
+):
+    ada, bob = arrive("Ada", new_game(name="Solo", playerCount=1)), arrive("Bob", "/")
+    card = bob.page.locator("#open-rooms li", has_text="Solo")
+    expect(card.get_by_role("link")).to_have_text(["Watch"])
+    ada.guess("O")
+    ada.key("X").click()
+    expect(ada.headline).to_have_text("You win!")
+    ada.page.goto(server.url)
+    ada.page.get_by_role("link", name="Replay: Solo").click()
+    expect(ada.page.get_by_role("slider", name="Replay")).to_be_focused()
