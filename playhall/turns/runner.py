@@ -106,12 +106,14 @@ class Runner(Generic[State]):
                 if not visit.watching:
                     _sit_if_new(change.match, attendee, seat_name)
                 change.greet(attendee)
+                people = [seat for seat in change.match.record.seats if not seat.bot]
+                is_founder = len(people) == 1 and attendee.holds(people[0])
         except Exception:
             hall.usher.depart(visit)
             if visit.account and not was_member:
                 hall.members.remove(room.id, visit.account.id, bar=False)
             raise
-        if room.creator_id is None and visit.account and not visit.watching:
+        if is_founder and visit.account and change.room.creator_id is None:
             hall.rooms.hand_over(room, visit.account.id)
 
     def sit_again(self, attendee: Attendee, seat_name: str) -> None:

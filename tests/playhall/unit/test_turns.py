@@ -320,3 +320,10 @@ def test_an_older_state_is_upgraded_and_a_newer_one_refused(memory):
     assert upgraded.state.size == 11
     with pytest.raises(ValueError, match="newer Playhall"):
         record.decode(game, record.encode(newer, upgraded))
+
+
+def test_an_account_that_joins_a_guests_game_does_not_become_its_creator(memory, ada):
+    room = new_game(memory, playerCount=3)
+    guest, _ = join(memory, room), join(memory, room, ada)
+    assert last(guest, "room")["creator"] is None
+    assert guest.call("add-bot")["ok"]
