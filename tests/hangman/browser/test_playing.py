@@ -72,3 +72,7 @@ def test_forty_letters_fit_a_phone_and_keys_answer_to_touch(new_game, arrive):
     for part in (ada.tiles.first, ada.tiles.last, ada.key("Z")):
         expect(part).to_be_in_viewport(ratio=1)
     assert ada.controls_cut_off_a_phone() == []
+
+    ada.page.set_viewport_size({"width": 700, "height": 360})
+    for part in (ada.tiles.first, ada.tiles.last, ada.key("Z")):
+        expect(part).to_be_in_viewport(ratio=0.9)
