@@ -89,7 +89,8 @@ export class Room {
       action: t("Kick"),
     });
     if (!sure) return;
-    await request("POST", `/api/rooms/${this.id}/kick`, isGuest ? { sid: id } : { accountId: id });
+    const who = isGuest ? (place ?? { sid: id }) : { accountId: id };
+    await request("POST", `/api/rooms/${this.id}/kick`, who);
   }
 
   async #leave() {

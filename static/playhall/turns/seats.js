@@ -34,8 +34,9 @@ export function showSeats(room, seats, creator) {
     const row = element("li", { class: seat.awaited ? "seat is-awaited" : "seat" });
     row.append(faceOf(seat), nameOf(seat), ...badgesOf(seat, creator).map(drawBadge));
     if (accountId === me?.id) row.append(element("span", { class: "badge" }, t("you")));
-    else if (accountId !== null && creator === me?.id) {
-      const kick = () => room.kick({ id: accountId, name }).catch(showRefusal);
+    else if (!seat.bot && creator === me?.id) {
+      const kick = () =>
+        room.kick({ id: accountId ?? "guest", name }, { seat: seat.id }).catch(showRefusal);
       row.append(iconButton("kick", t("Kick {name}", { name }), kick));
     }
     if (points !== undefined) {
