@@ -2,11 +2,12 @@
 
 from functools import partial
 
-from hangman import binary, bots, pages, routes, views
+from hangman import binary, bots, routes, views
 from hangman.client import find_handlers
 from hangman.namespace import HangmanNamespace
 from hangman.rules import commands, game
-from playhall.hall import Game, Hall
+from playhall.hall import Hall
+from playhall.rooms.pages import add_single_page
 from playhall.turns.model import TurnGame
 from playhall.turns.runner import Runner
 
@@ -27,6 +28,5 @@ def register(hall: Hall) -> None:
     HangmanNamespace(hall, runner, handlers)
     serve = partial(binary.serve, hall, runner, handlers)
     hall.app.add_url_rule("/hangman/ws", "hangman_ws", serve, websocket=True)
-    hall.add_game(Game(routes.GAME, "Hangman", "hangman_pages.app", room_path="/hangman/{id}"))
     hall.api.register_blueprint(routes.blueprint)
-    hall.app.register_blueprint(pages.blueprint)
+    add_single_page(hall, routes.GAME, "Hangman")

@@ -12,7 +12,7 @@ import click
 
 from playhall.limits import Limits
 
-BUILT_IN_GAMES = ("pixelsmash", "hangman", "chat")
+BUILT_IN_GAMES = ("pixelsmash", "hangman", "misterio", "chat")
 _LIMIT_PREFIX = "PLAYHALL_LIMIT_"
 _SHORTEST_SECRET = 16
 

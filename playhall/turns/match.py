@@ -74,7 +74,7 @@ class Match(Generic[State]):
         """When the match will next move by itself."""
         wait, seat, record = self.status.wait, self.awaited, self.record
         if wait and seat and seat.bot and record.clock.resting_since is None:
-            return record.at + self._patience.bot * wait.pace
+            return record.told_at + self._patience.bot * wait.pace
         return self._deadline()
 
     def seat(self, number: int | None) -> Seat | None:
@@ -173,6 +173,8 @@ class Match(Generic[State]):
         self.status = self._game.status(record.state)
         record.clock.follow(self.status.wait, self._now)
         record.step, record.at = record.step + 1, self._now
+        if events:
+            record.told_at = self._now
         self._saved = records.encode(self._game, record)
         in_play = bool(events) and Phase.PLAYING in {before, self.status.phase}
         self.steps.append(

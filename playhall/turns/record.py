@@ -13,7 +13,10 @@ VERSION = 1
 
 @dataclass
 class Record(Generic[State]):
-    """All of a match. ``step`` counts its changes, and ``at`` is when the last one was."""
+    """All of a match. ``step`` counts its changes, and ``at`` is when the last one was.
+
+    ``told_at`` is when the last with events was, which computer players pace themselves by.
+    """
 
     state: State
     seats: list[Seat] = field(default_factory=list)
@@ -21,6 +24,7 @@ class Record(Generic[State]):
     round: int = 1
     step: int = 0
     at: float = 0
+    told_at: float = 0
 
 
 @dataclass

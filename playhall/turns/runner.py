@@ -1,8 +1,8 @@
 """What a game's routes and sockets call. Each method has committed by the time that it returns."""
 
-import contextlib
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from typing import Any, Generic
 
 from playhall.accounts.nicknames import nickname
@@ -13,11 +13,11 @@ from playhall.rooms.directory import Room, no_such_room
 from playhall.turns import record as records
 from playhall.turns import store
 from playhall.turns.keeper import Change, Keeper
-from playhall.turns.match import Match, Step
-from playhall.turns.model import Phase, Seat, State, TurnGame
+from playhall.turns.match import Match
+from playhall.turns.model import Event, Phase, Seat, State, TurnGame
 from playhall.turns.record import Record
 from playhall.turns.sights import Attendee, Scene, Sight
-from playhall.turns.table import roll_of
+from playhall.turns.table import Table, roll_of
 
 log = logging.getLogger(__name__)
 
@@ -82,9 +82,7 @@ class Runner(Generic[State]):
 
     def look(self, room: Room) -> Sight:
         """A room as a spectator would see it now."""
-        with self._hall.database.reading() as session:
-            step = Step(0, 0, [], store.load(session, room.id), deadline=None)
-        return Sight(Scene(self.game, room, step, self._hall.tasks.time()), None, whole=True)
+        return Sight(self._scene(room), None, whole=True)
 
     def last_finished_round(self, room: Room) -> int:
         """0 if there is none."""
@@ -140,7 +138,7 @@ class Runner(Generic[State]):
         with self._changing(attendee) as change:
             match = change.match
             awaited = match.awaited.number if match.awaited else None
-            match.act(choose(_seats_of(match, attendee), awaited).number, command)
+            match.act(choose(_seats_of(match.record.seats, attendee), awaited).number, command)
 
     def leave(self, attendee: Attendee, choose: Choose = _first) -> bool:
         """Give up a seat. True if it was the connection's last, which is then out of the room."""
@@ -156,10 +154,24 @@ class Runner(Generic[State]):
             self._hall.usher.leave(room, account)
         return True
 
+    def sight(self, attendee: Attendee, choose: Choose = _first) -> Sight:
+        """What one of a connection's seats sees now."""
+        scene = self._scene(self._table(attendee).room)
+        held = _seats_of(scene.seats, attendee)
+        return Sight(scene, choose(held, None), whole=False, is_one_of_several=len(held) > 1)
+
+    def relay(self, room_id: str, event: Event) -> None:
+        """Pass something to its audience that is no change to the game, and is not stored."""
+        table = self.keeper.table_in_use(room_id)
+        for attendee in table.attendees if table else ():
+            seats = [seat for seat in attendee.seats_seen if seat.number in event.to]
+            if seats or (not attendee.seats_seen and None in event.to):
+                attendee.overhear(event, seats)
+
     def rematch(self, attendee: Attendee) -> None:
         """Start again with the same seats, at any player's wish."""
         with self._changing(attendee) as change:
-            _seats_of(change.match, attendee)
+            _seats_of(change.match.record.seats, attendee)
             change.match.rematch(change.room.options)
 
     def add_bot(self, attendee: Attendee, level: str) -> None:
@@ -184,13 +196,19 @@ class Runner(Generic[State]):
                 return holder
         raise Refusal(Code.NOT_FOUND, "That player is not in this room any more.")
 
-    @contextlib.contextmanager
-    def _changing(self, attendee: Attendee) -> Iterator[Change[State]]:
+    def _scene(self, room: Room) -> Scene:
+        with self._hall.database.reading() as session:
+            step = self.keeper.match_of(store.load(session, room.id)).look()
+        return Scene(self.game, room, step, self._hall.tasks.time())
+
+    def _changing(self, attendee: Attendee) -> AbstractContextManager[Change[State]]:
+        return self.keeper.changing(self._table(attendee))
+
+    def _table(self, attendee: Attendee) -> Table:
         table = self.keeper.table_in_use(attendee.visit.room_id)
         if table is None or attendee not in table.attendees:
             raise no_such_room()
-        with self.keeper.changing(table) as change:
-            yield change
+        return table
 
     def _unseat_account(self, room: Room, account_id: int) -> None:
         if room.game == self.game.name:
@@ -244,8 +262,8 @@ def _sit_if_new(match: Match[State], attendee: Attendee, name: str | None) -> No
         match.sit(name or attendee.name, **holder)
 
 
-def _seats_of(match: Match[State], attendee: Attendee) -> list[Seat]:
-    if held := [seat for seat in match.record.seats if attendee.holds(seat)]:
+def _seats_of(seats: list[Seat], attendee: Attendee) -> list[Seat]:
+    if held := [seat for seat in seats if attendee.holds(seat)]:
         return held
     raise Refusal(Code.FORBIDDEN, "You are watching. Take a seat to play.")
 
@@ -253,12 +271,12 @@ def _seats_of(match: Match[State], attendee: Attendee) -> list[Seat]:
 def _require_creator(change: Change[State], attendee: Attendee) -> None:
     """Where only guests sit there is no creator, and any of them will do."""
     if change.room.creator_id is None:
-        _seats_of(change.match, attendee)
+        _seats_of(change.match.record.seats, attendee)
     elif attendee.visit.account_id != change.room.creator_id:
         raise Refusal(Code.FORBIDDEN, "Only the room's creator may do this.")
 
 
 def _seat_bot(match: Match[State], level: str) -> None:
-    taken = {seat.name for seat in match.record.seats}
+    taken = {seat.name.casefold() for seat in match.record.seats}
     names = (f"{nickname().split()[0]} Bot" for _ in range(100))
-    match.sit(next((name for name in names if name not in taken), nickname()), bot=level)
+    match.sit(next((name for name in names if name.casefold() not in taken), nickname()), bot=level)

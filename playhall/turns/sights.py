@@ -48,6 +48,7 @@ class Sight:
     _scene: Scene
     seat: Seat | None
     whole: bool
+    is_one_of_several: bool = False
 
     @property
     def room(self) -> Room:
@@ -83,11 +84,15 @@ class Sight:
 
 @dataclass(eq=False)
 class Attendee:
-    """One connection in one room. ``see`` gets each step in order, once for each seat it holds."""
+    """One connection in one room. ``see`` gets each step in order, once for each seat it holds.
+
+    ``overhear`` gets what is relayed and not stored, with those seats.
+    """
 
     visit: Visit
     name: str
     see: Callable[[Sight], None]
+    overhear: Callable[[Event, list[Seat]], None] = lambda *_: None
     round_seen: int = 0
     seats_seen: list[Seat] = field(default_factory=list)
 
@@ -105,6 +110,6 @@ class Attendee:
         self.round_seen, self.seats_seen = scene.round, held
         seats = before | {seat.number: seat for seat in held}
         for number, seat in seats.items():
-            self.see(Sight(scene, seat, whole=is_new_round or number not in before))
+            self.see(Sight(scene, seat, is_new_round or number not in before, len(seats) > 1))
         if not seats:
             self.see(Sight(scene, None, whole=is_new_round))

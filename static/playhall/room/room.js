@@ -78,8 +78,11 @@ export class Room {
     find("#ending a:not([hidden])", HTMLElement).focus();
   }
 
-  /** @param {{id: number | string, name: string}} player By account id, or a guest by socket id. */
-  async kick({ id, name }) {
+  /**
+   * @param {{id: number | string, name: string}} player By account id, or a guest by socket id.
+   * @param {{seat: number}} [place] Names a guest in a game with turns.
+   */
+  async kick({ id, name }, place) {
     const isGuest = typeof id === "string";
     const sure = await confirmed({
       question: t("Kick {name}?", { name }),

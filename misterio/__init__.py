@@ -1,0 +1,1 @@
+"""Misterio: a deduction board game."""
