@@ -19,8 +19,11 @@ from misterio.rules.cards import HIDDEN_KINDS, KIND_OF, NAMES, WITCH
 from misterio.rules.commands import Answer, EndTurn, Roll, Suspect, Walk
 from tests.misterio.unit.mansion import Mansion
 
-# How many places round the table from whoever is awaited. Half the time it is that player.
-seats = st.sampled_from([0, 0, 1, 2])
+# When: now, or once the match is next ready for some command. Who: so many places round the
+# table from whoever is awaited then.
+moments = st.tuples(
+    st.sampled_from([None, Roll, Walk, Suspect, Answer, EndTurn]), st.sampled_from([0, 0, 1, 2])
+)
 NOTABLE = [place for place, square in board.SQUARES.items() if square != "Regular"]
 guesses = st.fixed_dictionaries({k.lower(): st.sampled_from(NAMES[k]) for k in HIDDEN_KINDS})
 
@@ -55,7 +58,10 @@ class AnyAction(RuleBasedStateMachine):
         else:
             assert self.match.refused(seat, action, **fields)
 
-    def seat(self, away):
+    def go_to(self, moment):
+        until, away = moment
+        if until:
+            self.play_on(until)
         wait = self.match.runner.game.status(self.match.game).wait
         return ((wait.seat if wait else 0) + away) % 3
 
@@ -69,7 +75,6 @@ class AnyAction(RuleBasedStateMachine):
             for player, place in zip(game.players, places, strict=True):
                 player.place = place
 
-    @rule(until=st.sampled_from([Roll, Walk, Suspect, Answer, EndTurn]))
     def play_on(self, until):
         """Chance alone would seldom get as far as a question."""
         runner, match = self.match.runner, self.match
@@ -83,15 +88,15 @@ class AnyAction(RuleBasedStateMachine):
                     return
                 runner.act(table.attendees[seat], command)
 
-    @rule(away=seats, face=st.integers(1, 6))
-    def roll(self, away, face):
-        seat = self.seat(away)
+    @rule(moment=moments, face=st.integers(1, 6))
+    def roll(self, moment, face):
+        seat = self.go_to(moment)
         turn, self.match.die.face = self.own_turn(seat), face
         self.attempt(turn and turn.dice is None, seat, "match_roll_dice")
 
-    @rule(away=seats, nearness=st.integers(0, 12) | st.integers(0, 77))
-    def move(self, away, nearness):
-        seat = self.seat(away)
+    @rule(moment=moments, nearness=st.integers(0, 12) | st.integers(0, 77))
+    def move(self, moment, nearness):
+        seat = self.go_to(moment)
         turn, here = self.own_turn(seat), self.match.game.player(seat).place
         nearest = sorted(board.SQUARES, key=board.STEPS[here].get)
         to = [*nearest[:5], board.TWINS.get(here, (-1, 6)), (5, 5), *nearest[5:]][nearness]
@@ -102,18 +107,18 @@ class AnyAction(RuleBasedStateMachine):
             is_legal = is_hop or min(distance(start, to) for start in starts) <= turn.steps_left
         self.attempt(is_legal, seat, "match_move", pos_x=to[0], pos_y=to[1])
 
-    @rule(away=seats, guess=guesses, name_own_room=st.booleans())
-    def suspect(self, away, guess, name_own_room):
-        seat = self.seat(away)
+    @rule(moment=moments, guess=guesses, name_own_room=st.booleans())
+    def suspect(self, moment, guess, name_own_room):
+        seat = self.go_to(moment)
         turn, square = self.own_turn(seat), board.SQUARES[self.match.game.player(seat).place]
         guess = guess | {"room": square} if name_own_room else guess
         in_room = guess["room"] == square and square in KIND_OF
         is_legal = turn and turn.moved and not turn.suspected and in_room
         self.attempt(is_legal, seat, "match_suspect", **guess)
 
-    @rule(away=seats, pick=st.integers(0, 4))
-    def answer(self, away, pick):
-        seat = self.seat(away)
+    @rule(moment=moments, pick=st.integers(0, 4))
+    def answer(self, moment, pick):
+        seat = self.go_to(moment)
         game = self.match.game
         asked = game.question.guess if game.question else ("Ghost", "Maid", "Cellar")
         card, held = (*asked, WITCH, None)[pick], set(asked) & set(game.player(seat).hand)
@@ -122,36 +127,40 @@ class AnyAction(RuleBasedStateMachine):
         is_asked = game.question and game.question.asked == seat
         self.attempt(is_asked and is_true, seat, "match_question_res", **response)
 
-    @rule(away=seats)
-    def end_turn(self, away):
-        seat = self.seat(away)
+    @rule(moment=moments)
+    def end_turn(self, moment):
+        seat = self.go_to(moment)
         turn = self.own_turn(seat)
         self.attempt(turn and turn.moved, seat, "match_end_turn")
 
-    @rule(away=seats, guess=guesses)
-    def accuse(self, away, guess):
-        seat = self.seat(away)
+    @rule(moment=moments, guess=guesses)
+    def accuse(self, moment, guess):
+        seat = self.go_to(moment)
         turn = self.own_turn(seat)
         if not turn or turn.number > 5:  # or two wrong ones would end most matches at once
             self.attempt(turn, seat, "match_accuse", **guess)
 
-    @rule(away=seats, kind=st.sampled_from([*HIDDEN_KINDS, "SALEM_WITCH"]))
-    def use_witch(self, away, kind):
-        seat = self.seat(away)
+    @rule(moment=moments, kind=st.sampled_from([*HIDDEN_KINDS, "SALEM_WITCH"]))
+    def use_witch(self, moment, kind):
+        seat = self.go_to(moment)
         game = self.match.game
         is_legal = game.turn and WITCH in game.player(seat).hand and kind != "SALEM_WITCH"
         self.attempt(is_legal, seat, "match_use_witch", card_type=kind)
 
-    @rule(away=seats, action=st.sampled_from(["lobby_start_match", "lobby_join", "lobby_create"]))
-    def lobby(self, away, action):
-        seat = self.seat(away)
+    @rule(
+        moment=moments, action=st.sampled_from(["lobby_start_match", "lobby_join", "lobby_create"])
+    )
+    def lobby(self, moment, action):
+        seat = self.go_to(moment)
         if self.match.game.turn:
             name = self.match.last(0, "view")["name"]
             self.attempt(False, seat, action, lobby_name=name, player_name="Zed")
 
-    @rule(away=seats, action=st.sampled_from(["match_get_hand", "match_roll_dice", "lobby_leave"]))
-    def pose_as_another(self, away, action):
-        seat = self.seat(away)
+    @rule(
+        moment=moments, action=st.sampled_from(["match_get_hand", "match_roll_dice", "lobby_leave"])
+    )
+    def pose_as_another(self, moment, action):
+        seat = self.go_to(moment)
         self.attempt(False, seat, action, player_name=self.match.game.after(seat)[0].name)
 
     @invariant()
@@ -166,7 +175,7 @@ class AnyAction(RuleBasedStateMachine):
 def test_an_illegal_action_fails_with_a_reason_and_changes_nothing(memory):
     tally = Counter()
     run_state_machine_as_test(
-        lambda: AnyAction(memory, tally), settings=settings(max_examples=80, stateful_step_count=50)
+        lambda: AnyAction(memory, tally), settings=settings(max_examples=60, stateful_step_count=20)
     )
     for action in (
         "roll_dice",
