@@ -2,6 +2,7 @@
 
 import itertools
 from collections import Counter
+from random import Random
 
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -19,13 +20,7 @@ from misterio.rules.cards import HIDDEN_KINDS, KIND_OF, NAMES, WITCH
 from misterio.rules.commands import Answer, EndTurn, Roll, Suspect, Walk
 from tests.misterio.unit.mansion import Mansion
 
-# When: now, or once the match is next ready for some command. Who: so many places round the
-# table from whoever is awaited then.
-moments = st.tuples(
-    st.sampled_from([None, Roll, Walk, Suspect, Answer, EndTurn]), st.sampled_from([0, 0, 1, 2])
-)
 NOTABLE = [place for place, square in board.SQUARES.items() if square != "Regular"]
-guesses = st.fixed_dictionaries({k.lower(): st.sampled_from(NAMES[k]) for k in HIDDEN_KINDS})
 
 
 def distance(one, other):
@@ -58,12 +53,30 @@ class AnyAction(RuleBasedStateMachine):
         else:
             assert self.match.refused(seat, action, **fields)
 
-    def go_to(self, moment):
-        until, away = moment
-        if until:
+    @rule(seed=st.integers(0, 2**32))
+    def play_on_and_try_something(self, seed):
+        """The choices come from one seed, because Hypothesis's own favour a few over the rest."""
+        dice = Random(seed)
+        if until := dice.choice([None, Roll, Walk, Suspect, Answer, EndTurn]):
             self.play_on(until)
-        wait = self.match.runner.game.status(self.match.game).wait
-        return ((wait.seat if wait else 0) + away) % 3
+        guess = {kind.lower(): dice.choice(NAMES[kind]) for kind in HIDDEN_KINDS}
+        attempts = [
+            (self.roll, dice.randint(1, 6)),
+            (self.move, dice.choice([dice.randrange(12), dice.randrange(78)])),
+            (self.suspect, guess, dice.random() < 0.8),
+            (self.answer, dice.randrange(5)),
+            (self.end_turn,),
+            (self.accuse, guess),
+            (self.use_witch, dice.choice([*HIDDEN_KINDS, "SALEM_WITCH"])),
+            (self.lobby, dice.choice(["lobby_start_match", "lobby_join", "lobby_create"])),
+            (
+                self.pose_as_another,
+                dice.choice(["match_get_hand", "match_roll_dice", "lobby_leave"]),
+            ),
+        ]
+        for attempt, *arguments in dice.sample(attempts, 4):
+            wait = self.match.runner.game.status(self.match.game).wait
+            attempt(((wait.seat if wait else 0) + dice.choice([0, 0, 1, 2])) % 3, *arguments)
 
     def own_turn(self, seat):
         game = self.match.game
@@ -88,15 +101,11 @@ class AnyAction(RuleBasedStateMachine):
                     return
                 runner.act(table.attendees[seat], command)
 
-    @rule(moment=moments, face=st.integers(1, 6))
-    def roll(self, moment, face):
-        seat = self.go_to(moment)
+    def roll(self, seat, face):
         turn, self.match.die.face = self.own_turn(seat), face
         self.attempt(turn and turn.dice is None, seat, "match_roll_dice")
 
-    @rule(moment=moments, nearness=st.integers(0, 12) | st.integers(0, 77))
-    def move(self, moment, nearness):
-        seat = self.go_to(moment)
+    def move(self, seat, nearness):
         turn, here = self.own_turn(seat), self.match.game.player(seat).place
         nearest = sorted(board.SQUARES, key=board.STEPS[here].get)
         to = [*nearest[:5], board.TWINS.get(here, (-1, 6)), (5, 5), *nearest[5:]][nearness]
@@ -107,18 +116,14 @@ class AnyAction(RuleBasedStateMachine):
             is_legal = is_hop or min(distance(start, to) for start in starts) <= turn.steps_left
         self.attempt(is_legal, seat, "match_move", pos_x=to[0], pos_y=to[1])
 
-    @rule(moment=moments, guess=guesses, name_own_room=st.booleans())
-    def suspect(self, moment, guess, name_own_room):
-        seat = self.go_to(moment)
+    def suspect(self, seat, guess, name_own_room):
         turn, square = self.own_turn(seat), board.SQUARES[self.match.game.player(seat).place]
         guess = guess | {"room": square} if name_own_room else guess
         in_room = guess["room"] == square and square in KIND_OF
         is_legal = turn and turn.moved and not turn.suspected and in_room
         self.attempt(is_legal, seat, "match_suspect", **guess)
 
-    @rule(moment=moments, pick=st.integers(0, 4))
-    def answer(self, moment, pick):
-        seat = self.go_to(moment)
+    def answer(self, seat, pick):
         game = self.match.game
         asked = game.question.guess if game.question else ("Ghost", "Maid", "Cellar")
         card, held = (*asked, WITCH, None)[pick], set(asked) & set(game.player(seat).hand)
@@ -127,40 +132,26 @@ class AnyAction(RuleBasedStateMachine):
         is_asked = game.question and game.question.asked == seat
         self.attempt(is_asked and is_true, seat, "match_question_res", **response)
 
-    @rule(moment=moments)
-    def end_turn(self, moment):
-        seat = self.go_to(moment)
+    def end_turn(self, seat):
         turn = self.own_turn(seat)
         self.attempt(turn and turn.moved, seat, "match_end_turn")
 
-    @rule(moment=moments, guess=guesses)
-    def accuse(self, moment, guess):
-        seat = self.go_to(moment)
+    def accuse(self, seat, guess):
         turn = self.own_turn(seat)
         if not turn or turn.number > 5:  # or two wrong ones would end most matches at once
             self.attempt(turn, seat, "match_accuse", **guess)
 
-    @rule(moment=moments, kind=st.sampled_from([*HIDDEN_KINDS, "SALEM_WITCH"]))
-    def use_witch(self, moment, kind):
-        seat = self.go_to(moment)
+    def use_witch(self, seat, kind):
         game = self.match.game
         is_legal = game.turn and WITCH in game.player(seat).hand and kind != "SALEM_WITCH"
         self.attempt(is_legal, seat, "match_use_witch", card_type=kind)
 
-    @rule(
-        moment=moments, action=st.sampled_from(["lobby_start_match", "lobby_join", "lobby_create"])
-    )
-    def lobby(self, moment, action):
-        seat = self.go_to(moment)
+    def lobby(self, seat, action):
         if self.match.game.turn:
             name = self.match.last(0, "view")["name"]
             self.attempt(False, seat, action, lobby_name=name, player_name="Zed")
 
-    @rule(
-        moment=moments, action=st.sampled_from(["match_get_hand", "match_roll_dice", "lobby_leave"])
-    )
-    def pose_as_another(self, moment, action):
-        seat = self.go_to(moment)
+    def pose_as_another(self, seat, action):
         self.attempt(False, seat, action, player_name=self.match.game.after(seat)[0].name)
 
     @invariant()
@@ -175,7 +166,7 @@ class AnyAction(RuleBasedStateMachine):
 def test_an_illegal_action_fails_with_a_reason_and_changes_nothing(memory):
     tally = Counter()
     run_state_machine_as_test(
-        lambda: AnyAction(memory, tally), settings=settings(max_examples=60, stateful_step_count=20)
+        lambda: AnyAction(memory, tally), settings=settings(max_examples=50, stateful_step_count=10)
     )
     for action in (
         "roll_dice",
