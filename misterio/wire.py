@@ -39,7 +39,8 @@ class Narrator:
         told = list(_greeting(sight, self._arrival) if sight.whole else _happenings(sight))
         self._arrival = "joined_lobby"
         for action, fields in told:
-            self._send(action, fields, mark)
+            if self._wants_views() or not _is_afterword(sight, action, fields):
+                self._send(action, fields, mark)
         if self._wants_views():
             number, snapshot = sight.seat.number if sight.seat else None, _snapshot(sight)
             if told or snapshot != self._said.get(number):
@@ -80,6 +81,12 @@ def _happenings(sight: Sight) -> Iterator[Message]:
     for event in sight.events:
         is_start = event.name == "match_started"
         yield event.name, {"match": _match(sight.room, sight.view)} if is_start else event.data
+
+
+def _is_afterword(sight: Sight, action: str, fields: Json) -> bool:
+    """Another's leaving a finished match. It names no room, so would pass for the next one's."""
+    is_late = action == "player_left" and sight.view["phase"] == "OVER"
+    return is_late and not (sight.seat and sight.seat.name == fields["player_name"])
 
 
 def _greeting(sight: Sight, arrival: str) -> Iterator[Message]:
