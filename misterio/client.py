@@ -88,6 +88,10 @@ class Client:
         self._attendees[room.id] = attendee
         if before:
             self.runner.detach(before)
+        # Classic messages name no room, so those of a finished match would pass for this one's.
+        for other in self._rooms() if not self.extended else ():
+            if other.phase == Phase.OVER and other.id != room.id:
+                self.step_out(other.id)
         if self._closed:  # it went while it was being seated
             self.close()
 
