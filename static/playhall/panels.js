@@ -47,6 +47,17 @@ export function revealPanel(id) {
 }
 
 /**
+ * Folds or unfolds a panel on a wide screen, as its heading would.
+ * @param {string} id
+ * @param {boolean} folded
+ */
+export function foldPanel(id, folded) {
+  const panel = find(`#${id}`, HTMLElement);
+  panel.classList.toggle("is-folded", folded);
+  find(".panel-toggle", HTMLElement, panel).ariaExpanded = String(narrow.matches || !folded);
+}
+
+/**
  * Shows a number on a panel's heading and on its tab; 0 shows nothing.
  * @param {string} id
  * @param {number} count

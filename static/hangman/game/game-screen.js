@@ -1,6 +1,5 @@
 /** A visit to a game: joins the link, the state, the stage and the room's shared parts. */
 
-import { urlOf } from "../../playhall/api.js";
 import { mountRoomChat } from "../../playhall/chat/room-chat.js";
 import { find } from "../../playhall/dom.js";
 import { t } from "../../playhall/i18n.js";
@@ -22,9 +21,7 @@ export class GameScreen {
   #replay = new Replay(this.#room, () => this.#draw());
   #cameForReplay = false;
 
-  /** @param {() => void} onLeft */
-  constructor(onLeft) {
-    this.#room.onLeft = onLeft;
+  constructor() {
     this.#room.onEnd.push(() => this.#forget());
     mountRoomChat(this.#room, () =>
       this.#game.players.map(({ accountId, name }) => ({ id: accountId ?? name, name })),
@@ -38,20 +35,19 @@ export class GameScreen {
     this.#link.on("kick", ({ message }) => this.#end(explainKick(message)));
   }
 
-  /** @param {string} id */
-  open(id) {
-    const page = urlOf(`/hangman/${id}`);
-    find(".spectator-note a", HTMLAnchorElement).href = page;
-    find("#watch-instead", HTMLAnchorElement).href = `${page}?watch=1`;
+  /**
+   * @param {string} id
+   * @param {() => void} onLeft
+   */
+  open(id, onLeft) {
+    this.#room.onLeft = onLeft;
     this.#cameForReplay = new URLSearchParams(location.search).has("replay");
     this.#room.moveTo(id);
     this.#link.open(this.#room.watching ? "watch" : "join", id);
   }
 
   close() {
-    if (!this.#room.id) return;
     this.#room.close();
-    find("#room-name", HTMLElement).textContent = "";
   }
 
   /** @param {number | null} timeLeft */

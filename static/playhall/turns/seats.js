@@ -18,6 +18,7 @@ import { showRefusal } from "../toasts.js";
  * @property {boolean} [awaited] Whether the game is waiting for them.
  * @property {Badge} [role] One of the game's own, such as dealer.
  * @property {number} [points]
+ * @property {{letters: string, tint: string}} [monogram] Their piece, shown in place of an avatar.
  *
  * @typedef {{mark: string, tint: string, label: string}} Badge
  */
@@ -72,9 +73,11 @@ export function showTable(seats, size, removeBot) {
   find("#add-bot", HTMLElement).hidden = !removeBot;
 }
 
-/** @param {Pick<Seat, "accountId" | "name">} seat */
-export function faceOf({ accountId, name }) {
-  return avatar(accountId ?? name);
+/** @param {Pick<Seat, "accountId" | "name" | "monogram">} seat */
+export function faceOf({ accountId, name, monogram }) {
+  if (!monogram) return avatar(accountId ?? name);
+  const look = { class: `avatar monogram tint-${monogram.tint}`, "aria-hidden": "true" };
+  return element("span", look, monogram.letters);
 }
 
 /** @param {Seat} seat */

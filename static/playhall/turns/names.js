@@ -1,6 +1,6 @@
 /** Names for games that are easy to say across a classroom. */
 
-import { t } from "../../playhall/i18n.js";
+import { t } from "../i18n.js";
 
 export function friendlyName() {
   const teams = [

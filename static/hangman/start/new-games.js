@@ -1,0 +1,32 @@
+/** Making a game, in one click or from the form. */
+
+import { request } from "../../playhall/api.js";
+import { language } from "../../playhall/i18n.js";
+import { OwnWords } from "./own-words.js";
+
+const WITH_THE_COMPUTER = { playerCount: 3, bots: 2, turnSeconds: 0, private: true, language };
+
+/** @returns {import("../../playhall/turns/start-screen.js").NewGames} */
+export function newGames() {
+  const ownWords = new OwnWords();
+  return {
+    withTheComputer: (name) => create({ ...WITH_THE_COMPUTER, name }),
+    fromForm: async (name, fields) =>
+      create({
+        name,
+        playerCount: Number(fields.get("playerCount")),
+        bots: Number(fields.get("bots")),
+        turnSeconds: Number(fields.get("turnSeconds")),
+        language: fields.get("language"),
+        difficulty: fields.get("difficulty"),
+        setter: fields.has("setter"),
+        private: fields.has("private"),
+        words: await ownWords.words(),
+      }),
+  };
+}
+
+/** @param {object} options */
+async function create(options) {
+  return (await request("POST", "/hangman/game/", options)).id;
+}

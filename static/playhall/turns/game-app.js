@@ -1,0 +1,34 @@
+/** A game's one page: its start screen at /<game>/, and a room at /<game>/<id>. */
+
+import { urlOf } from "../api.js";
+import { find } from "../dom.js";
+import { Router, showScreen } from "../router.js";
+import { signedIn } from "../shell.js";
+import { StartScreen } from "./start-screen.js";
+
+/**
+ * @param {{game: string, title: string}} names
+ * @param {import("./start-screen.js").NewGames} newGames
+ * @param {{open: (id: string, onLeft: () => void) => void, close: () => void}} roomScreen
+ */
+export function mountGameApp(names, newGames, roomScreen) {
+  const home = urlOf(`/${names.game}/`);
+  const router = new Router(({ pathname }) => pathname.startsWith(home), show);
+  const start = new StartScreen(names, newGames, (address) => router.go(address));
+  let roomId = "";
+
+  function show() {
+    if (roomId) {
+      roomScreen.close();
+      find("#room-name", HTMLElement).textContent = "";
+    }
+    roomId = location.pathname.slice(home.length).split("/")[0];
+    showScreen(roomId ? "room" : "start");
+    if (!roomId) return start.open();
+    find(".spectator-note a", HTMLAnchorElement).href = home + roomId;
+    find("#watch-instead", HTMLAnchorElement).href = `${home}${roomId}?watch=1`;
+    roomScreen.open(roomId, () => router.go(home));
+  }
+
+  signedIn.then(show);
+}

@@ -1,0 +1,87 @@
+/** The ways into a game: with the computer at once, a new one, by name, or from a list. */
+
+import { Refusal, urlOf } from "../api.js";
+import { openDialog } from "../dialogs.js";
+import { find, onClick } from "../dom.js";
+import { onSubmit } from "../forms.js";
+import { mountJoinForm } from "../home/join-form.js";
+import { mountMyRooms } from "../home/my-rooms.js";
+import { mountOpenRooms } from "../home/open-rooms.js";
+import { signedIn } from "../shell.js";
+import { friendlyName } from "./names.js";
+
+/**
+ * How a game makes a room. Each gives its id, or rejects; `errors.name` means a bad or taken name.
+ * @typedef {object} NewGames
+ * @property {(name: string) => Promise<string>} withTheComputer
+ * @property {(name: string, fields: FormData) => Promise<string>} fromForm
+ */
+
+const NAMES_TO_TRY = 5;
+
+export class StartScreen {
+  #form = find("#create-form", HTMLFormElement);
+  #name = find("#game-name", HTMLInputElement);
+  #suggestedName = "";
+  /** @type {(() => void) | undefined} A visit that goes straight to a game needs no lists. */
+  #refreshMyRooms;
+  #names;
+
+  /**
+   * @param {{game: string, title: string}} names
+   * @param {NewGames} newGames
+   * @param {(address: string) => void} go
+   */
+  constructor(names, { withTheComputer, fromForm }, go) {
+    this.#names = names;
+    /** @param {() => Promise<string>} create */
+    const enter = async (create) => go(urlOf(`/${names.game}/${await signedIn.then(create)}`));
+    mountJoinForm({ filter: { game: names.game }, go });
+    onClick("#new-game", () => this.#offerForm());
+    onSubmit(find("#play-now", HTMLFormElement), () => enter(() => withAnyName(withTheComputer)));
+    onSubmit(this.#form, () => enter(() => this.#submit(fromForm)));
+  }
+
+  open() {
+    const { game, title } = this.#names;
+    document.title = `${title} · Playhall`;
+    if (this.#refreshMyRooms) {
+      this.#refreshMyRooms();
+      find("#start-title", HTMLElement).focus();
+    } else {
+      this.#refreshMyRooms = mountMyRooms(game);
+      mountOpenRooms(game);
+    }
+  }
+
+  #offerForm() {
+    if (["", this.#suggestedName].includes(this.#name.value)) {
+      this.#suggestedName = friendlyName();
+      this.#name.value = this.#suggestedName;
+    }
+    openDialog("create");
+    this.#name.select();
+  }
+
+  /** @param {NewGames["fromForm"]} fromForm */
+  #submit(fromForm) {
+    /** @param {string} name */
+    const create = (name) => fromForm(name, new FormData(this.#form));
+    const name = this.#name.value;
+    return name === this.#suggestedName ? withAnyName(create, name) : create(name);
+  }
+}
+
+/**
+ * A name that the player did not choose is not theirs to fix, so one in use is replaced.
+ * @param {(name: string) => Promise<string>} create
+ * @returns {Promise<string>}
+ */
+async function withAnyName(create, name = friendlyName(), triesLeft = NAMES_TO_TRY) {
+  try {
+    return await create(name);
+  } catch (error) {
+    if (!(error instanceof Refusal && error.errors.name && triesLeft > 1)) throw error;
+    return withAnyName(create, friendlyName(), triesLeft - 1);
+  }
+}
