@@ -1,0 +1,123 @@
+/** The way to a match: a connection to the namespace, which lasts for one visit to one room. */
+
+import { me } from "../playhall/account.js";
+import { Refusal } from "../playhall/api.js";
+import { Connection } from "../playhall/connection.js";
+import { forgetConnection } from "../playhall/connection-badge.js";
+
+/** @typedef {(action: string, fields?: object) => Promise<unknown>} Send */
+
+const LONGEST_NAME = 32;
+const MOST_NAMESAKES = 6;
+
+export class Link {
+  /** @type {[string, (payload: any) => void][]} */
+  #listeners = [];
+  /** @type {Connection | null} */
+  #connection = null;
+  /** @type {{id: string, action: string} | null} */
+  #visit = null;
+
+  /**
+   * @param {string} name One of the server's events; "connect" each time that it has let us into
+   *   the room; or "refused" if it will not.
+   * @param {(payload: any) => void} listener
+   */
+  on(name, listener) {
+    this.#listeners.push([name, listener]);
+  }
+
+  /**
+   * The connection stays for `enter`, since a host who went away would hand the lobby over.
+   * @param {object} options
+   * @returns {Promise<string>} The new room's id.
+   */
+  async create(options) {
+    this.close();
+    const connection = this.#connect();
+    try {
+      await new Promise((resolve, reject) => {
+        connection.on("connect", resolve);
+        connection.on("connect_error", (error) =>
+          reject(error.data?.code ? new Refusal(error.data) : Refusal.offline()),
+        );
+      });
+      const firstView = new Promise((resolve) => connection.on("view", resolve));
+      await connection.request("lobby_create", options);
+      return (await firstView).id;
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  /**
+   * Enters a room, and does so again after each reconnection, until `close`.
+   * @param {string} id
+   * @param {{watching: boolean}} how
+   */
+  enter(id, { watching }) {
+    this.#visit = { id, action: watching ? "lobby_watch" : "lobby_join" };
+    if (!this.#connection) this.#connect();
+    else if (this.#connection.state === "online") this.#knock();
+  }
+
+  /**
+   * Acts in the room. A refusal is shown to the player, and gives undefined.
+   * @type {Send}
+   */
+  send = async (action, fields = {}) => {
+    const place = action.startsWith("lobby_") ? "lobby_name" : "match_name";
+    return this.#connection?.attempt(action, { [place]: this.#visit?.id, ...fields });
+  };
+
+  close() {
+    this.#visit = null;
+    if (!this.#connection) return;
+    this.#connection.close();
+    forgetConnection(this.#connection);
+    this.#connection = null;
+  }
+
+  #connect() {
+    const connection = new Connection("/misterio", { resume: "0" });
+    connection.on("connect", () => this.#knock());
+    connection.onAny((name, payload) => this.#tell(name, payload));
+    connection.onRefused = (refusal) => this.#tell("refused", refusal);
+    this.#connection = connection;
+    return connection;
+  }
+
+  /**
+   * Names are unique in a lobby, so a second Ada sits down as "Ada 2".
+   * @returns {Promise<void>}
+   */
+  async #knock(attempt = 1) {
+    const visit = this.#visit;
+    if (!visit) return;
+    const player_name = attempt > 1 ? myNameWith(` ${attempt}`) : undefined;
+    try {
+      await this.#connection?.request(visit.action, { lobby_name: visit.id, player_name });
+      if (visit === this.#visit) this.#tell("connect", {});
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (visit !== this.#visit || error.code === "OFFLINE") return;
+      if (error.code === "NAME_TAKEN" && attempt < MOST_NAMESAKES) return this.#knock(attempt + 1);
+      this.#tell("refused", error);
+    }
+  }
+
+  /**
+   * @param {string} name
+   * @param {unknown} payload
+   */
+  #tell(name, payload) {
+    if (!this.#visit) return;
+    for (const [wanted, listener] of this.#listeners) if (wanted === name) listener(payload);
+  }
+}
+
+/** @param {string} suffix */
+function myNameWith(suffix) {
+  return [...(me?.name ?? "")].slice(0, LONGEST_NAME - suffix.length).join("") + suffix;
+}

@@ -1,0 +1,62 @@
+/** The players: round the lobby's table, in their panel, and in a line beside the board. */
+
+import { me } from "../../playhall/account.js";
+import { element, find, findAll, icon, onClick } from "../../playhall/dom.js";
+import { t } from "../../playhall/i18n.js";
+import { showList } from "../../playhall/lists.js";
+import { faceOf, showSeats, showTable } from "../../playhall/turns/seats.js";
+
+const FEWEST_PLAYERS = 2;
+const MOST_PLAYERS = 6;
+
+/** @param {import("../link.js").Send} send */
+export function mountLobby(send) {
+  onClick("#start-match", () => send("lobby_start_match"));
+  for (const level of ["easy", "hard"]) {
+    onClick(`#add-bot [value=${level}]`, () => send("lobby_add_bot", { level }));
+  }
+}
+
+/**
+ * @param {import("../../playhall/room/room.js").Room<import("../link.js").Link>} room
+ * @param {import("../state/match.js").Match} match
+ * @param {number | null} creator
+ */
+export function showCompany(room, { players }, creator) {
+  // Positions are left out, so that a move redraws no list.
+  const seats = players.map((player) => {
+    const { id, name, accountId, bot, away, awaited, monogram } = player;
+    return { id, name, accountId, bot, away, awaited, monogram, role: plightOf(player) };
+  });
+  /** @param {{id: number}} seat */
+  const removeBot = ({ id }) => room.connection.send("lobby_remove_bot", { number: id });
+  const remaining = seats.filter((_, at) => !players[at].left);
+  showSeats(room, remaining, creator);
+  showTable(seats, MOST_PLAYERS, creator === me?.id ? removeBot : null);
+  showList(find("#company", HTMLElement), seats, drawChip);
+
+  find("#start-match", HTMLButtonElement).disabled = seats.length < FEWEST_PLAYERS;
+  for (const button of findAll("#add-bot button", HTMLButtonElement)) {
+    button.disabled = seats.length >= MOST_PLAYERS;
+  }
+}
+
+/** @param {import("../../playhall/turns/seats.js").Seat} seat */
+function drawChip(seat) {
+  const state = seat.role ?? (seat.away ? { mark: "decay", label: t("Away") } : null);
+  return element(
+    "li",
+    { class: seat.awaited ? "is-awaited" : "" },
+    faceOf(seat),
+    element("bdi", { class: "clipped" }, seat.name),
+    state ? element("span", { role: "img", title: state.label }, icon(state.mark)) : "",
+  );
+}
+
+/** @param {import("../state/match.js").Pawn} player */
+export function plightOf({ left, out, trapped }) {
+  if (left) return { mark: "leave", tint: "peach", label: t("Left the game") };
+  if (out) return { mark: "close", tint: "coral", label: t("Out: accused wrongly") };
+  if (trapped) return { mark: "lock", tint: "lilac", label: t("In a trap") };
+  return undefined;
+}

@@ -1,0 +1,119 @@
+/** A visit to a match: joins the link, the stage and the room's shared parts. */
+
+import { announce } from "../../playhall/announcer.js";
+import { mountRoomChat } from "../../playhall/chat/room-chat.js";
+import { find } from "../../playhall/dom.js";
+import { t } from "../../playhall/i18n.js";
+import { Room } from "../../playhall/room/room.js";
+import { toast } from "../../playhall/toasts.js";
+import { Countdown } from "../../playhall/turns/countdown.js";
+import { Replay } from "../../playhall/turns/replay.js";
+import { matchOf } from "../state/match.js";
+import { Stage } from "./stage.js";
+
+/**
+ * @typedef {object} News The server's `view` message.
+ * @property {string} name
+ * @property {number | null} creator
+ * @property {number | null} milliseconds_left
+ * @property {import("../state/match.js").Seats} seats
+ * @property {import("../state/match.js").View} view
+ */
+
+const NO_SEAT = ["GAME_FULL", "GAME_STARTED"];
+
+export class MatchScreen {
+  /** @type {News | null} */
+  #news = null;
+  #countdown = new Countdown();
+  #cameForReplay = false;
+  #room;
+  #stage;
+  #replay;
+
+  /** @param {import("../link.js").Link} link */
+  constructor(link) {
+    this.#room = new Room("", link);
+    this.#stage = new Stage(this.#room);
+    this.#replay = new Replay(this.#room, () => this.#draw());
+    this.#room.onEnd.push(() => this.#forget());
+    mountRoomChat(this.#room, () =>
+      (this.#news?.seats ?? []).map(({ accountId, name }) => ({ id: accountId ?? name, name })),
+    );
+    link.on("view", (news) => this.#catchUp(news));
+    link.on("refused", (refusal) => this.#turnAway(refusal));
+    link.on("removed", ({ message }) => this.#end(t("Your visit is over"), message, false));
+    link.on("turn_skipped", ({ player_name: name }) =>
+      toast(t("{name} is in a trap, and misses a turn.", { name })),
+    );
+    link.on("timed_out", ({ player_name: name }) => toast(t("{name} ran out of time.", { name })));
+    link.on("witch_used", ({ player_name: name }) =>
+      announce(t("{name} asked the Witch", { name })),
+    );
+  }
+
+  /**
+   * @param {string} id
+   * @param {() => void} onLeft
+   */
+  open(id, onLeft) {
+    this.#cameForReplay = new URLSearchParams(location.search).has("replay");
+    this.#room.onLeft = onLeft;
+    this.#room.moveTo(id);
+    this.#room.connection.enter(id, this.#room);
+  }
+
+  close() {
+    this.#room.close();
+  }
+
+  /** @param {News} news */
+  #catchUp(news) {
+    this.#news = news;
+    this.#countdown.set(news.milliseconds_left);
+    if (news.view.phase !== "OVER") this.#replay.close();
+    else if (this.#cameForReplay) this.#replay.open();
+    this.#cameForReplay = false;
+    find("#room-name", HTMLElement).textContent = news.name;
+    document.title = `${news.name} · Misterio · Playhall`;
+    this.#draw();
+  }
+
+  #draw() {
+    if (!this.#news) return;
+    const step = this.#replay.stepsSoFar.at(-1);
+    this.#stage.show(matchOf(step ?? this.#news, Boolean(step)), this.#news.creator);
+  }
+
+  /** @param {import("../../playhall/api.js").Refusal} refusal */
+  #turnAway({ code, message }) {
+    const canWatch = NO_SEAT.includes(code);
+    if (canWatch && this.#cameForReplay) {
+      this.#room.watching = true;
+      this.#room.connection.enter(this.#room.id, this.#room);
+    } else {
+      this.#end(
+        canWatch ? t("No seat is free") : t("You cannot join this room"),
+        message,
+        canWatch,
+      );
+    }
+  }
+
+  /**
+   * @param {string} title
+   * @param {string} reason
+   * @param {boolean} canWatch
+   */
+  #end(title, reason, canWatch) {
+    find("#watch-instead", HTMLElement).hidden = !canWatch;
+    this.#room.end(title, reason);
+  }
+
+  #forget() {
+    this.#news = null;
+    this.#countdown.set(null);
+    this.#replay.close();
+    this.#stage.clear();
+  }
+}
