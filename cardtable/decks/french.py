@@ -58,19 +58,19 @@ BACK = back(BLUE, "M4 0l4 4-4 4-4-4z")
 
 
 def _pairs(*rows: int) -> list[tuple[int, int]]:
-    return [(x, y) for y in rows for x in (-11, 11)]
+    return [(x, y) for y in rows for x in (-12, 12)]
 
 
 PIPS = {
-    "2": [(0, -30), (0, 30)],
-    "3": [(0, -30), (0, 0), (0, 30)],
-    "4": _pairs(-30, 30),
-    "5": [*_pairs(-30, 30), (0, 0)],
-    "6": _pairs(-30, 0, 30),
-    "7": [*_pairs(-30, 0, 30), (0, -15)],
-    "8": [*_pairs(-30, 0, 30), (0, -15), (0, 15)],
-    "9": [*_pairs(-30, -10, 10, 30), (0, 0)],
-    "10": [*_pairs(-30, -10, 10, 30), (0, -20), (0, 20)],
+    "2": [(0, -33), (0, 33)],
+    "3": [(0, -33), (0, 0), (0, 33)],
+    "4": _pairs(-33, 33),
+    "5": [*_pairs(-33, 33), (0, 0)],
+    "6": _pairs(-33, 0, 33),
+    "7": [*_pairs(-33, 0, 33), (0, -17)],
+    "8": [*_pairs(-33, 0, 33), (0, -17), (0, 17)],
+    "9": [*_pairs(-33, -11, 11, 33), (0, 0)],
+    "10": [*_pairs(-33, -11, 11, 33), (0, -22), (0, 22)],
 }
 
 
@@ -83,7 +83,7 @@ def standard54() -> list[Face]:
 
 
 def _face(rank: str, suit: Suit) -> Face:
-    corner = index(rank, suit.colour) + pip(-26, -24, 0.58)
+    corner = index(rank, suit.colour) + pip(-26, -25, 0.52)
     if rank == "A":
         picture = both_ways(corner) + _ace()
     elif rank in PIPS:
@@ -100,7 +100,7 @@ def _ace() -> str:
 
 
 def _pips(rank: str) -> str:
-    return "".join(pip(x, y, 0.74, 180 if y > 0 else 0) for x, y in PIPS[rank])
+    return "".join(pip(x, y, 0.7, 180 if y > 0 else 0) for x, y in PIPS[rank])
 
 
 def _panel() -> str:
@@ -151,9 +151,7 @@ def _halberd() -> str:
 
 
 def _joker(suit: str, colour: str, other: str) -> Face:
-    letters = "".join(
-        f'<tspan x="-27" dy="9">{letter}</tspan>' for letter in "JOKER"
-    )  # fmt: skip
+    letters = "".join(f'<tspan x="-27" dy="9">{letter}</tspan>' for letter in "JOKER")
     corner = (
         '<text y="-47" font-family="Arial,Helvetica,sans-serif" font-size="10" font-weight="700" '
         f'text-anchor="middle" fill="{colour}">{letters}</text>'

@@ -59,9 +59,10 @@ _SWORD = inked(
     disc(0, 9.6, 1.2, GOLD),
 )
 _CLUB = inked(
-    shape("M-1 10.5-1.7 2-3.3 0l1.2-.4L-3-7q0-4 3-4t3 4l-.2 2 1.4-.6L2.4-2 1 10.5z", GREEN),
-    shape("M-1.3 6.5h2.7l-.4 4h-2z", RED),
-    line("M-1-8v2.5M.8-4v2.5M-.3 1v2", GOLD, 0.7),
+    shape("M1.5 1q0-4 3.2-4.5Q5 0 1.5 1zM-1.2 4q-3 0-3.3-4 3 .5 3.3 4z", "#4caf50"),
+    shape("M-1 10.5-2.4-3l-1-1.6.7-.4L-3-7q0-4 3-4t3 4L1 10.5z", "#b0703a"),
+    shape("M-1.4 6.5h2.8l-.4 4h-2z", GREEN),
+    line("M-1-8.5v3M1-5v3M-.4 0v3", BROWN),
 )
 
 SUITS = (
@@ -90,11 +91,11 @@ ROUND_PIPS = {
 }
 SLENDER_PIPS = {
     1: (3.4, [(0, 0)]),
-    2: (2.4, [(-10, 0), (10, 0)]),
+    2: (2.4, [(-12, 0), (12, 0)]),
     3: (1.9, [(-11, 14), (0, -18), (11, 14)]),
     4: (1.6, [(x, y) for y in (-20, 20) for x in (-9, 9)]),
     5: (1.5, [*((x, y) for y in (-22, 22) for x in (-12, 12)), (0, 0)]),
-    6: (1.45, _ROWS),
+    6: (1.3, _ROWS),
     7: (1.2, [*((x, y) for y in (-27, 27) for x in (-12, 0, 12)), (0, 0)]),
 }
 
@@ -106,7 +107,7 @@ def spanish40() -> list[Face]:
 def _face(rank: int, suit: Suit) -> Face:
     figures = {10: _sota, 11: _caballo, 12: _rey}
     picture = figures[rank](suit) if rank in figures else _pips(rank, suit)
-    corner = index(str(rank), suit.colour) + pip(-26, -23, 0.68 if suit.slender else 0.55)
+    corner = index(str(rank), suit.colour) + pip(-27, -24, 0.62 if suit.slender else 0.45)
     front = card(suit_mark(suit.drawing), both_ways(_half_frame(suit), corner), picture)
     name = f"{RANK_NAMES[rank]} de {suit.name}"
     return Face(front, BACK, {"rank": str(rank), "suit": suit.name, "name": name})
