@@ -13,6 +13,7 @@ class Limits:
     message_bytes: int = 4 * MIB
     body_bytes: int = 1 * MIB
     json_depth: int = 160
+    xml_depth: int = 64
     queued_bytes: int = 4 * MIB
     connections: int = 20_000
     events_per_second: int = 200
@@ -35,3 +36,6 @@ class Limits:
     statuses_per_canvas: int = 65_536
     host_memory_bytes: int = 1 * MIB
     open_pixels: int = 256 * MIB
+    table_bytes: int = 3 * MIB
+    cards_per_table: int = 2_000
+    actors_per_table: int = 32

@@ -56,7 +56,7 @@ class Text(fields.String):
             text = unicodedata.normalize("NFC", text)
         if len(text) > self._longest or all(unicodedata.category(c) == "Cf" for c in text):
             raise ValidationError(Phrase("Use 1 to {most} characters.", most=self._longest))
-        if any(_is_control(c) and c not in self._allowed for c in text):
+        if any(is_control(c) and c not in self._allowed for c in text):
             raise ValidationError(Phrase("Leave out control characters."))
         return text
 
@@ -199,7 +199,8 @@ def invalid(errors: Mapping[str, Any]) -> Refusal:
     return refusal
 
 
-def _is_control(character: str) -> bool:
+def is_control(character: str) -> bool:
+    """Whether a character has no place in a name."""
     return (
         unicodedata.category(character) in {"Cc", "Cs", "Zl", "Zp"} or character in _DIRECTION_MARKS
     )

@@ -12,7 +12,7 @@ import click
 
 from playhall.limits import Limits
 
-BUILT_IN_GAMES = ("pixelsmash", "hangman", "misterio", "chat")
+BUILT_IN_GAMES = ("pixelsmash", "hangman", "misterio", "cardtable", "chat")
 _LIMIT_PREFIX = "PLAYHALL_LIMIT_"
 _SHORTEST_SECRET = 16
 

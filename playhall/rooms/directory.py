@@ -71,16 +71,17 @@ class Rooms:
         private: bool,
         creator_id: int | None,
         phase: str | None = None,
+        any_name: bool = False,
         and_store: Callable[[Session, Room], None] = lambda *_: None,
     ) -> Room:
         """Add a room, if its creator and the server have space for one.
 
-        One with a ``phase`` is joined by name, so no open room of its game may have the same.
+        One with a ``phase`` may not share its name with an open one, unless ``any_name`` will do.
         """
         room = Room(new_id(), game, name, private, creator_id, options, phase)
         with self._database.writing() as session:
             self._require_space(session, creator_id)
-            if phase and session.scalar(_open_rooms([game], name).limit(1)):
+            if phase and not any_name and session.scalar(_open_rooms([game], name).limit(1)):
                 raise Refusal(NAME_IN_USE, "An open game has this name. Choose another.")
             session.add(RoomRow(**vars(room), name_key=name_key(name), used_at=self._time()))
             session.flush()

@@ -85,11 +85,11 @@ class Match(Generic[State]):
         """The match as it stands, as a step in which nothing happened."""
         return Step(self.record.step, self.record.round, [], self._saved, self._deadline())
 
-    def sit(self, name: str, **holder: Any) -> Seat:
+    def sit(self, name: str, wish: object = None, **holder: Any) -> Seat:
         """Add a seat with the lowest free number, if the rules allow."""
         seat = Seat(next(n for n in itertools.count() if not self.seat(n)), name, **holder)
         self.record.seats.append(seat)
-        self.act(seat.number, Joined(name, is_bot=seat.bot is not None))
+        self.act(seat.number, Joined(name, is_bot=seat.bot is not None, wish=wish))
         return seat
 
     def unseat(self, seat: Seat) -> None:
@@ -129,8 +129,7 @@ class Match(Generic[State]):
         for seat in record.seats:
             if seat.account_id and seat.account_id in roll.accounts:
                 seat.away_since = None
-                if self._game.follows_names:
-                    seat.name = roll.accounts[seat.account_id]
+                self._follow_name(seat, roll.accounts[seat.account_id])
             # After a restart everyone is on their way back, and gets the whole grace to arrive.
             elif seat.account_id is not None and (seat.away_since is None or is_waking):
                 seat.away_since = at
@@ -151,6 +150,12 @@ class Match(Generic[State]):
                 self.record.clock.key = None
                 self.act(seat.number if seat else NOBODY, TimedOut())
         raise RuntimeError(f"The rules of {self._game.name} time out without end")
+
+    def _follow_name(self, seat: Seat, name: str) -> None:
+        if self._game.follows_names and seat.name != name:
+            seat.name = name
+            if self._game.rename:
+                self._game.rename(self.record.state, seat.number, name, self._random)
 
     def _play_for(self, seat: Seat, level: str) -> bool:
         game = self._game

@@ -104,10 +104,14 @@ class Move(NamedTuple):
 
 @dataclass(frozen=True)
 class Joined:
-    """From the runner: somebody asks for a seat, which the rules may refuse."""
+    """From the runner: somebody asks for a seat, which the rules may refuse.
+
+    ``wish`` is whatever the game passed to ``Runner.sit``.
+    """
 
     name: str
     is_bot: bool
+    wish: object = None
 
 
 @dataclass(frozen=True)
@@ -131,6 +135,7 @@ class TurnGame(Generic[State]):
     state and gives the events, or refuses; a refused change is thrown away. ``view`` is what one
     seat may see, or with None a spectator. ``think`` takes a view and a level, and gives a
     computer player's command. ``upgrade`` takes a stored state of an older ``version``.
+    ``rename`` is told a seat's new name. Where people join by name, open rooms' names differ.
     """
 
     name: str
@@ -144,3 +149,5 @@ class TurnGame(Generic[State]):
     upgrade: Callable[[int, Json], Json] | None = None
     keeps_replays: bool = True
     follows_names: bool = True
+    rename: Callable[[State, int, str, Random], None] | None = None
+    joins_by_name: bool = True

@@ -55,10 +55,12 @@ class Runner(Generic[State]):
         creator: Account | None,
         private: bool = False,
         bots: Sequence[str] = (),
+        state: State | None = None,
     ) -> Room:
-        """Make a room whose name no open one has, with a computer player of each level in it."""
+        """Make a room, with a computer player of each level. ``state`` stands in for ``begin``."""
         hall, game = self._hall, self.game
-        record = Record(game.begin(options, None, self.keeper.random), at=hall.tasks.time())
+        state = state or game.begin(options, None, self.keeper.random)
+        record = Record(state, at=hall.tasks.time())
         match = self.keeper.match_of(records.encode(game, record))
         match.call_roll(roll_of([]))
         for level in bots:
@@ -70,6 +72,7 @@ class Runner(Generic[State]):
             private=private,
             creator_id=creator.id if creator else None,
             phase=match.status.phase,
+            any_name=not game.joins_by_name,
             and_store=lambda session, room: store.add(session, room.id, match.look().saved),
         )
 
@@ -84,14 +87,19 @@ class Runner(Generic[State]):
         """A room as a spectator would see it now."""
         return Sight(self._scene(room), None, whole=True)
 
+    def record_of(self, room: Room) -> Record[State]:
+        """A copy of all that is stored, secrets too."""
+        return self._match(room).record
+
     def last_finished_round(self, room: Room) -> int:
         """0 if there is none."""
-        with self._hall.database.reading() as session:
-            match = self.keeper.match_of(store.load(session, room.id))
+        match = self._match(room)
         return match.record.round - (match.status.phase is not Phase.OVER)
 
-    def attend(self, room: Room, attendee: Attendee, seat_name: str | None = None) -> None:
-        """Bring a connection in, to its own seats or to a new one.
+    def attend(
+        self, room: Room, attendee: Attendee, seat_name: str | None = None, *, sit: bool = True
+    ) -> None:
+        """Bring a connection in, to its own seats or, with ``sit``, to a new one.
 
         With ``seat_name`` it takes a new seat unless it holds one by that name.
         """
@@ -101,18 +109,23 @@ class Runner(Generic[State]):
         try:
             with self.keeper.changing(self.keeper.table(room)) as change:
                 change.match.call_roll(roll_of([*change.attendees, attendee]))
-                if not visit.watching:
+                if sit and not visit.watching:
                     _sit_if_new(change.match, attendee, seat_name)
                 change.greet(attendee)
-                people = [seat for seat in change.match.record.seats if not seat.bot]
-                is_founder = len(people) == 1 and attendee.holds(people[0])
         except Exception:
             hall.usher.depart(visit)
             if visit.account and not was_member:
                 hall.members.remove(room.id, visit.account.id, bar=False)
             raise
-        if is_founder and visit.account and change.room.creator_id is None:
-            hall.rooms.hand_over(room, visit.account.id)
+        self._crown_founder(change, attendee)
+
+    def sit(self, attendee: Attendee, wish: object = None) -> None:
+        """Seat a connection that came in without sitting, unless it has a seat."""
+        if attendee.visit.watching:
+            raise Refusal(Code.FORBIDDEN, "You came to watch. Connect again to take a seat.")
+        with self._changing(attendee) as change:
+            _sit_if_new(change.match, attendee, None, wish)
+        self._crown_founder(change, attendee)
 
     def sit_again(self, attendee: Attendee, seat_name: str) -> None:
         """Give a connection that is already in a room one more seat there."""
@@ -196,10 +209,20 @@ class Runner(Generic[State]):
                 return holder
         raise Refusal(Code.NOT_FOUND, "That player is not in this room any more.")
 
-    def _scene(self, room: Room) -> Scene:
+    def _match(self, room: Room) -> Match[State]:
         with self._hall.database.reading() as session:
-            step = self.keeper.match_of(store.load(session, room.id)).look()
-        return Scene(self.game, room, step, self._hall.tasks.time())
+            return self.keeper.match_of(store.load(session, room.id))
+
+    def _scene(self, room: Room) -> Scene:
+        return Scene(self.game, room, self._match(room).look(), self._hall.tasks.time())
+
+    def _crown_founder(self, change: Change[State], attendee: Attendee) -> None:
+        """A room that was made with no account goes to the first person to sit in it."""
+        people = [seat for seat in change.match.record.seats if not seat.bot]
+        account = attendee.visit.account
+        is_founder = len(people) == 1 and attendee.holds(people[0])
+        if is_founder and account and change.room.creator_id is None:
+            self._hall.rooms.hand_over(change.room, account.id)
 
     def _changing(self, attendee: Attendee) -> AbstractContextManager[Change[State]]:
         return self.keeper.changing(self._table(attendee))
@@ -254,18 +277,25 @@ class Runner(Generic[State]):
             log.exception("The game %r could not be opened", room.name)
 
 
-def _sit_if_new(match: Match[State], attendee: Attendee, name: str | None) -> None:
+def not_seated() -> Refusal:
+    """For a spectator's move."""
+    return Refusal(Code.FORBIDDEN, "You are watching. Take a seat to play.")
+
+
+def _sit_if_new(
+    match: Match[State], attendee: Attendee, name: str | None, wish: object = None
+) -> None:
     held = [seat for seat in match.record.seats if attendee.holds(seat)]
     if not any(name in {None, seat.name} for seat in held):
         visit = attendee.visit
         holder = {"account_id": visit.account.id} if visit.account else {"guest": visit.sid}
-        match.sit(name or attendee.name, **holder)
+        match.sit(name or attendee.name, wish, **holder)
 
 
 def _seats_of(seats: list[Seat], attendee: Attendee) -> list[Seat]:
     if held := [seat for seat in seats if attendee.holds(seat)]:
         return held
-    raise Refusal(Code.FORBIDDEN, "You are watching. Take a seat to play.")
+    raise not_seated()
 
 
 def _require_creator(change: Change[State], attendee: Attendee) -> None:

@@ -44,7 +44,7 @@ class _Parser:
         def decorate(view: Callable[..., Any]) -> Callable[..., Any]:
             @functools.wraps(view)
             def with_arguments(*args: object, **kwargs: object) -> Any:
-                given = request.args.to_dict() if location == "query" else _read_body()
+                given = request.args.to_dict() if location == "query" else read_body()
                 return view(*args, load(schema, given), **kwargs)
 
             return with_arguments
@@ -53,9 +53,10 @@ class _Parser:
 
 
 if TYPE_CHECKING:
-    # flask-smorest has no types. Its blueprint is Flask's, with these two more.
+    # flask-smorest has no types. Its blueprint is Flask's, with these more.
     class _Blueprint(flask.Blueprint):
         arguments: Callable[..., Any]
+        doc: Callable[..., Callable[[View], View]]
         response: Callable[..., Any]
 else:
     _Blueprint = flask_smorest.Blueprint
@@ -110,7 +111,8 @@ def whole_body() -> bytes:
     return body + request.stream.read(1) if request.content_length is None else body
 
 
-def _read_body() -> object:
+def read_body() -> object:
+    """The request's JSON or form, not yet validated."""
     data = whole_body().removeprefix(b"\xef\xbb\xbf").strip()
     # `curl -d` labels JSON as a form, so the first byte decides.
     if request.mimetype in _FORM_TYPES and not data.startswith((b"{", b"[")):

@@ -40,7 +40,7 @@ def _as_refusal(error: Exception) -> Refusal:
             methods = ", ".join(sorted(error.valid_methods or ()))
             return Refusal(Code.METHOD_NOT_ALLOWED, "Use one of: {names}.", names=methods)
         case RequestEntityTooLarge():
-            most = current_hall().settings.limits.body_bytes
+            most = request.max_content_length
             return Refusal(Code.TOO_LARGE, "Send at most {most} bytes at once.", most=most)
         case HTTPException():
             return Refusal(Code.INVALID, "{problem}", problem=error.description)

@@ -1,0 +1,33 @@
+"""What one seat may know of a sitting."""
+
+from cardtable.game.sitting import Sitting
+from cardtable.rules.things import Guid
+from playhall.turns.model import Json
+
+
+def view(sitting: Sitting, seat: int | None) -> Json:
+    """``aliases`` lets a connection name a dragged card to the others, and is never sent."""
+    state, sitter = sitting.state, sitting.sitters.get(-1 if seat is None else seat)
+    actor = sitter.actor if sitter else None
+    table = state.view(actor)
+
+    def if_visible(guid: Guid) -> Guid | None:
+        return guid if guid in table.actors else None
+
+    return {
+        "table": table,
+        "aliases": {guid: alias.guid for guid, alias in state.viewpoint(actor).aliases.items()},
+        "actor": actor,
+        "actors": {number: if_visible(other.actor) for number, other in sitting.sitters.items()},
+        "hands": {guid: hand for guid, hand in state.hands.items() if if_visible(guid)},
+        "free": [guid for guid in sitting.free_actors() if if_visible(guid)],
+        "offers": [
+            {"id": offer.id, "from": offer.giver, "to": offer.taker, "count": len(offer.cards)}
+            for offer in sitting.offers
+            if seat in {offer.giver, offer.taker}
+        ],
+        "export": None
+        if sitting.agreed is None
+        else {"agreed": sitting.agreed, "ready": sitting.may_export(None)},
+        "log": sitting.log,
+    }

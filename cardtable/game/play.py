@@ -1,0 +1,109 @@
+"""What each command does to a sitting."""
+
+from collections.abc import Iterable
+from random import Random
+
+from cardtable.game import chronicle, offers, seating
+from cardtable.game.commands import Agree, Answer, Command, Deal, MakeOffer, Shuffle, Update, Wish
+from cardtable.game.sitting import Sitting
+from cardtable.markup import format as markup
+from cardtable.rules.objections import HELD
+from cardtable.rules.things import Guid, Table
+from playhall.limits import Limits
+from playhall.refusals import Code, Refusal
+from playhall.turns.model import Event, Joined, Left, Move
+
+
+def apply(limits: Limits, sitting: Sitting, command: object, move: Move) -> Iterable[Event]:
+    """There are no events: each connection is sent the difference between two of its views."""
+    seen, shuffled = sitting.state.viewpoint(None).version, None
+    match command:
+        case Joined(name, wish=claim):
+            actor = claim if isinstance(claim, str) else None
+            seating.sit(sitting, move.seat, name, actor, move.random)
+            require_fits(sitting.state.table, limits, weigh=False)
+            sitting.record(name, "sat")
+        case Left():
+            sitting.record(sitting.sitters[move.seat].name, "left")
+            seating.leave(sitting, move.seat, move.random)
+        case Command(wish, held):
+            before = sitting.state.table
+            _grant(sitting, move.seat, wish, move.random)
+            shuffled = wish.slot if isinstance(wish, Shuffle) else None
+            _require_untouched(held, before, sitting.state.table, shuffled)
+            if isinstance(wish, Update):
+                require_fits(sitting.state.table, limits)
+            _log(sitting, sitting.sitters[move.seat].name, wish, before)
+    offers.drop_lapsed(sitting, shuffled)
+    if sitting.state.viewpoint(None).version != seen or not isinstance(command, Command):
+        sitting.agreed = None
+    return ()
+
+
+def require_fits(table: Table, limits: Limits, *, weigh: bool = True) -> None:
+    """Refuse a table that is over a limit."""
+    if len(table.actors) > (most := limits.actors_per_table):
+        raise Refusal(Code.LIMIT_REACHED, "A table has at most {most} actors.", most=most)
+    if max(len(table.cards), len(table.slots)) > (most := limits.cards_per_table):
+        raise Refusal(Code.TOO_LARGE, "A table has at most {most} cards, or slots.", most=most)
+    if weigh and len(markup.write(table).encode()) > (most := limits.table_bytes):
+        raise Refusal(Code.TOO_LARGE, "A table's XML has at most {most} bytes.", most=most)
+
+
+def held_by_another() -> Refusal:
+    """For the slower of two players who grab one card."""
+    return Refusal(HELD, "Somebody else is holding that card.")
+
+
+def _grant(sitting: Sitting, seat: int, wish: Wish, random: Random) -> None:
+    state, actor = sitting.state, sitting.sitters[seat].actor
+    match wish:
+        case Update(patch):
+            state.update(patch, actor, random)
+        case Shuffle(slot):
+            state.shuffle(slot, actor, random)
+        case Deal(slot, count, to_all):
+            # The dealer comes last.
+            seats = sorted(sitting.sitters, key=lambda n: (n <= seat, n)) if to_all else [seat]
+            takers = [sitting.sitters[number].actor for number in seats]
+            for taker in takers:
+                seating.ensure_hand(state, taker, random)
+            state.deal(slot, count, actor, takers, random)
+        case MakeOffer():
+            offers.make(sitting, seat, wish)
+        case Answer():
+            offers.answer(sitting, seat, wish, random)
+        case Agree():
+            _agree(sitting, seat, wish)
+
+
+def _agree(sitting: Sitting, seat: int, wish: Agree) -> None:
+    if not wish.agrees:
+        sitting.agreed = None
+    elif sitting.agreed is not None or wish.is_creator:
+        sitting.agreed = sorted({*(sitting.agreed or ()), seat})
+    else:
+        raise Refusal(Code.INVALID, "The table's creator has not asked for an export.")
+
+
+def _require_untouched(
+    held: frozenset[Guid], before: Table, after: Table, shuffled: Guid | None
+) -> None:
+    if held := held.intersection(before.cards):
+        sources, targets = before.places(), after.places()
+        for card in held:
+            is_moved = sources[card] != targets.get(card) or sources[card] == shuffled
+            if is_moved or before.cards[card] != after.cards[card]:
+                raise held_by_another()
+
+
+def _log(sitting: Sitting, by: str, wish: Wish, before: Table) -> None:
+    match wish:
+        case Shuffle(slot):
+            sitting.record(by, "shuffled", slot=chronicle.signpost(before.slots[slot]))
+        case Deal(slot, count, to_all=True):
+            source = {"from": chronicle.signpost(before.slots[slot])}
+            sitting.record(by, "dealt", count=count, **source)
+        case _:
+            for what, details in chronicle.entries(before, sitting.state.table):
+                sitting.record(by, what, **details)

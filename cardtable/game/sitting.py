@@ -1,0 +1,55 @@
+"""What is stored of a table in play."""
+
+from dataclasses import dataclass, field
+
+from cardtable.rules.things import Guid
+from cardtable.state import GameState
+from playhall.turns.model import Json
+
+KEPT_LOG_ENTRIES = 100
+
+
+@dataclass
+class Sitter:
+    """Whoever has a seat. An ``is_imported`` actor outlives it."""
+
+    name: str
+    actor: Guid
+    is_imported: bool
+
+
+@dataclass
+class Offer:
+    """``cards`` has the slot that each lay in, by its true Guid."""
+
+    id: int
+    giver: int
+    taker: int
+    cards: dict[Guid, Guid]
+
+
+@dataclass
+class Sitting:
+    """``agreed`` has the seats that agree to an export, and is None until one is asked for."""
+
+    state: GameState = field(default_factory=GameState)
+    sitters: dict[int, Sitter] = field(default_factory=dict)
+    offers: list[Offer] = field(default_factory=list)
+    offers_made: int = 0
+    agreed: list[int] | None = None
+    log: list[Json] = field(default_factory=list)
+
+    def record(self, by: str, what: str, **details: object) -> None:
+        """Add to the log, which everyone reads."""
+        number = self.log[-1]["number"] + 1 if self.log else 1
+        entry = {"number": number, "by": by, "what": what, **details}
+        self.log = [*self.log, entry][-KEPT_LOG_ENTRIES:]
+
+    def free_actors(self) -> list[Guid]:
+        """Those that can be claimed."""
+        held = {sitter.actor for sitter in self.sitters.values()}
+        return [guid for guid in self.state.actors if guid not in held]
+
+    def may_export(self, creators_seat: int | None) -> bool:
+        """Whether everyone else seated has agreed."""
+        return all(seat == creators_seat or seat in (self.agreed or ()) for seat in self.sitters)

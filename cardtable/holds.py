@@ -1,0 +1,68 @@
+"""Who is dragging which card. It passes too quickly to be stored."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from cardtable.game.play import held_by_another
+from cardtable.rules.things import Guid
+from playhall.tasks import Tasks
+
+HOLD_SECONDS = 5
+
+
+@dataclass
+class _Hold:
+    card: Guid
+    until: float
+
+
+class Holds:
+    """One card for each seat. ``lapsed`` is told of a room and a seat that has held on too long."""
+
+    def __init__(self, tasks: Tasks, lapsed: Callable[[str, int], None]) -> None:
+        """Start with none."""
+        self._tasks = tasks
+        self._lapsed = lapsed
+        self._rooms: dict[str, dict[int, _Hold]] = {}
+        self._lock = threading.RLock()
+        self._wake = tasks.loop(self._sweep)
+
+    def by_others(self, room_id: str, seat: int) -> frozenset[Guid]:
+        """The true Guids of the cards that a seat must leave alone."""
+        with self._lock:
+            holds = self._rooms.get(room_id, {})
+            return frozenset(hold.card for holder, hold in holds.items() if holder != seat)
+
+    def take(self, room_id: str, seat: int, card: Guid) -> None:
+        """Hold a card for a while longer, unless somebody else has it."""
+        with self._lock:
+            if card in self.by_others(room_id, seat):
+                raise held_by_another()
+            was_idle = not self._rooms
+            hold = _Hold(card, self._tasks.now() + HOLD_SECONDS)
+            self._rooms.setdefault(room_id, {})[seat] = hold
+        if was_idle:
+            self._wake()
+
+    def release(self, room_id: str, seat: int) -> bool:
+        """Let go. True if the seat held anything."""
+        with self._lock:
+            holds = self._rooms.get(room_id, {})
+            held = holds.pop(seat, None)
+            if not holds:
+                self._rooms.pop(room_id, None)
+        return held is not None
+
+    def _sweep(self) -> float | None:
+        with self._lock:
+            now = self._tasks.now()
+            ends = [
+                (hold.until, room_id, seat)
+                for room_id, holds in self._rooms.items()
+                for seat, hold in holds.items()
+            ]
+        for until, room_id, seat in ends:
+            if until <= now and self.release(room_id, seat):
+                self._lapsed(room_id, seat)
+        return max(min(ends)[0] - now, 0) if ends else None

@@ -1,0 +1,136 @@
+"""The REST routes under ``/cardtable``."""
+
+from importlib.resources import files
+
+from flask import Response, request
+from marshmallow import fields
+
+from cardtable import updates
+from cardtable.game import presets
+from cardtable.game.play import require_fits
+from cardtable.game.sitting import Sitting
+from cardtable.markup import format as markup
+from cardtable.rules.things import Table
+from cardtable.schemas import ImportSchema, NewTableSchema
+from cardtable.state import GameState
+from playhall.accounts.credentials import identify
+from playhall.accounts.register import Account
+from playhall.hall import current_hall
+from playhall.refusals import Code, Refusal
+from playhall.rooms.directory import Room, no_such_room
+from playhall.schemas import Schema, load
+from playhall.turns.model import Json, Seat
+from playhall.turns.runner import Runner
+from playhall.web.api import Blueprint, read_body, whole_body
+
+GAME = "cardtable"
+XML = "application/xml"
+_UNNAMED = "Card table"
+# Besides white space, what can stand before a document's "<": a BOM, or half of a UTF-16 unit.
+_BEFORE_XML = b" \t\r\n\0\xef\xbb\xbf\xfe\xff"
+
+blueprint = Blueprint(GAME, __name__, url_prefix="/cardtable")
+
+
+class MadeTableSchema(Schema):
+    """Connect to ``/cardtable`` with this as ``tableId``."""
+
+    id = fields.String(required=True)
+
+
+class ListedTableSchema(MadeTableSchema):
+    """``online`` counts people, seated or not."""
+
+    name = fields.String(required=True)
+    online = fields.Integer(required=True)
+
+
+@blueprint.post("/tables")
+@blueprint.doc(
+    requestBody={
+        "content": {
+            "application/json": {"schema": NewTableSchema},
+            XML: {"schema": {"type": "string", "description": "See /cardtable/gamestate.xsd"}},
+        }
+    }
+)
+@blueprint.query(ImportSchema)
+@blueprint.answer(201, MadeTableSchema)
+def create(query: Json) -> Room:
+    """Make a table, from a preset or from XML."""
+    hall, runner = current_hall(), _runner()
+    limits, random = hall.settings.limits, runner.keeper.random
+    creator = identify(hall.accounts, request)
+    hall.rates.spend(("rooms", request.remote_addr), limits.rooms_per_minute)
+    request.max_content_length = max(limits.body_bytes, limits.table_bytes)
+    body, private = whole_body(), query["private"]
+    if request.mimetype.endswith("xml") or body.lstrip(_BEFORE_XML).startswith(b"<"):
+        table = updates.trusted(Table(), markup.read(body, limits.xml_depth, whole=True))
+    else:
+        options = load(NewTableSchema(), read_body())
+        table = presets.lay(options["name"] or _UNNAMED, options["preset"], random)
+        private |= options["private"]
+    require_fits(table, limits)
+    name, sitting = table.metadata.name or _UNNAMED, Sitting(GameState.of(table, random))
+    return runner.create(name, {}, creator=creator, private=private, state=sitting)
+
+
+@blueprint.get("/tables")
+@blueprint.answer(200, ListedTableSchema(many=True))
+def tables() -> list[Json]:
+    """List the public tables, oldest first."""
+    hall = current_hall()
+    return [
+        {"id": room.id, "name": room.name, "online": hall.usher.online(room.id)}
+        for room in hall.rooms.public(GAME)
+    ]
+
+
+@blueprint.get("/tables/<table_id>/state.xml")
+@blueprint.answer(200, content_type=XML)
+def state(table_id: str) -> Response:
+    """Read your actor's view, or a spectator's."""
+    record = _runner().record_of(_room(table_id))
+    seat = _seat_of(identify(current_hall().accounts, request), record.seats)
+    actor = None if seat is None else record.state.sitters[seat].actor
+    return _as_xml(record.state.state.prepare_xml(actor))
+
+
+@blueprint.get("/tables/<table_id>/export.xml")
+@blueprint.answer(200, content_type=XML)
+def export(table_id: str) -> Response:
+    """Read everything, as the creator, once everyone else seated has agreed."""
+    room, account = _room(table_id), identify(current_hall().accounts, request)
+    if account is None or account.id != room.creator_id:
+        raise Refusal(Code.FORBIDDEN, "Only the room's creator may do this.")
+    record = _runner().record_of(room)
+    if not record.state.may_export(_seat_of(account, record.seats)):
+        raise Refusal(Code.FORBIDDEN, "An export shows every hand. Ask the others to agree first.")
+    response = _as_xml(record.state.state.to_xml())
+    response.headers["Content-Disposition"] = 'attachment; filename="table.xml"'
+    return response
+
+
+@blueprint.get("/gamestate.xsd")
+@blueprint.answer(200, content_type=XML)
+def schema() -> Response:
+    """Read the schema of states, views and deltas."""
+    return _as_xml((files(GAME) / "gamestate.xsd").read_text(encoding="utf-8"))
+
+
+def _runner() -> Runner[Sitting]:
+    return current_hall().runners[GAME]
+
+
+def _room(table_id: str) -> Room:
+    if room := current_hall().rooms.find(GAME, table_id):
+        return room
+    raise no_such_room()
+
+
+def _seat_of(account: Account | None, seats: list[Seat]) -> int | None:
+    return next((seat.number for seat in seats if account and seat.account_id == account.id), None)
+
+
+def _as_xml(text: str) -> Response:
+    return Response(text, mimetype=XML, headers={"Cache-Control": "no-store"})

@@ -1,0 +1,1 @@
+"""What lies on a table, and who may change it."""

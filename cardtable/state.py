@@ -1,0 +1,192 @@
+"""``GameState``: the true table, with what each viewer knows of it."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from random import Random, SystemRandom
+from typing import Self
+
+from cardtable import updates
+from cardtable.markup import format as markup
+from cardtable.markup.shapes import Patch
+from cardtable.rules import moves
+from cardtable.rules.permissions import require_write
+from cardtable.rules.things import Actor, Card, Guid, Slot, Table
+from cardtable.views.outward import view_of
+from cardtable.views.viewpoint import Change, Viewpoint, follow
+from playhall.refusals import Code, Refusal
+from playhall.schemas import LARGEST_NUMBER
+
+_SPECTATOR = ""
+_DICE = SystemRandom()
+
+
+@dataclass
+class GameState:
+    """A change is applied whole, or raises a ``Refusal`` and leaves all as it was.
+
+    An ``actor`` is an ``Actor`` or its Guid. None is a spectator when looking, and trusted when
+    changing. ``hands`` has the slot that each actor draws into.
+    """
+
+    table: Table = field(default_factory=Table)
+    viewpoints: dict[Guid, Viewpoint] = field(default_factory=lambda: {_SPECTATOR: Viewpoint()})
+    hands: dict[Guid, Guid] = field(default_factory=dict)
+
+    @classmethod
+    def from_xml(cls, data: bytes | str) -> Self:
+        """Load a whole ``GameState`` document."""
+        return cls.of(updates.trusted(Table(), markup.read(data, whole=True)))
+
+    @classmethod
+    def of(cls, table: Table, random: Random = _DICE) -> Self:
+        """Start from a sound table."""
+        loading = Change(Table(), table, random)
+        viewpoints = {
+            viewer: follow(Viewpoint(table.metadata.version), viewer or None, loading)
+            for viewer in (_SPECTATOR, *table.actors)
+        }
+        return cls(table, viewpoints, _hands({}, loading))
+
+    @property
+    def cards(self) -> Mapping[Guid, Card]:
+        """By their true Guids."""
+        return self.table.cards
+
+    @property
+    def slots(self) -> Mapping[Guid, Slot]:
+        """By their Guids."""
+        return self.table.slots
+
+    @property
+    def actors(self) -> Mapping[Guid, Actor]:
+        """By their Guids."""
+        return self.table.actors
+
+    def to_xml(self) -> str:
+        """Everything, secrets too."""
+        return markup.write(self.table)
+
+    def view(self, actor: Actor | Guid | None = None) -> Table:
+        """What ``prepare_xml`` writes."""
+        viewer = self._guid_of(actor)
+        return view_of(self.table, viewer, self.viewpoint(viewer))
+
+    def viewpoint(self, actor: Guid | None) -> Viewpoint:
+        """Which true card each Guid in a view stands for. It must never be sent."""
+        return self.viewpoints[actor or _SPECTATOR]
+
+    def prepare_xml(
+        self, actor: Actor | Guid | None = None, since: bytes | str | None = None
+    ) -> str:
+        """An actor's view, or what has changed in it ``since`` an earlier one."""
+        earlier = None if since is None else markup.merge(Table(), markup.read(since, whole=True))
+        return markup.write(self.view(actor), earlier)
+
+    prepareXml = prepare_xml  # noqa: N815
+
+    def update(
+        self,
+        change: bytes | str | Patch,
+        actor: Actor | Guid | None = None,
+        random: Random = _DICE,
+    ) -> None:
+        """Apply a delta."""
+        by = self._guid_of(actor)
+        patch = change if isinstance(change, Patch) else markup.read(change)
+        if by is None:
+            self.become(updates.trusted(self.table, patch), random)
+        else:
+            self.become(updates.by_actor(self.table, patch, by, self.viewpoint(by)), random, by)
+
+    def shuffle(
+        self, slot: Guid, actor: Actor | Guid | None = None, random: Random = _DICE
+    ) -> None:
+        """Shuffle a slot, and issue its cards afresh to everyone."""
+        source = self._writable(slot, actor)
+        self.become(moves.shuffle(self.table, source, random), random, shuffled=[source.guid])
+
+    def draw(self, slot: Guid, count: int, actor: Actor | Guid, random: Random = _DICE) -> None:
+        """Take cards from the top of a slot into an actor's hand."""
+        self.deal(slot, count, actor, to=[actor], random=random)
+
+    def deal(
+        self,
+        slot: Guid,
+        count: int,
+        actor: Actor | Guid | None = None,
+        to: Sequence[Actor | Guid] | None = None,
+        random: Random = _DICE,
+    ) -> None:
+        """Give ``count`` cards to each of some actors, by default all that have a hand."""
+        source = self._writable(slot, actor)
+        hands = [self.hand_of(each) for each in (self.hands if to is None else to)]
+        hands = [hand for hand in hands if hand != source.guid]
+        if not hands:
+            raise Refusal(Code.INVALID, "There is no other hand for these cards to go to.")
+        self.become(moves.deal(self.table, source, count, hands), random)
+
+    def hand_of(self, actor: Actor | Guid) -> Guid:
+        """An actor's hand, or a refusal."""
+        if hand := self.hands.get(self._guid_of(actor) or _SPECTATOR):
+            return hand
+        raise Refusal(Code.INVALID, "This actor has no hand. Give it a hidden slot of its own.")
+
+    def become(
+        self, table: Table, random: Random, by: Guid | None = None, shuffled: Collection[Guid] = ()
+    ) -> None:
+        """Move on to a sound table. Every change ends here, where Guids are issued."""
+        table = replace(
+            table, metadata=replace(table.metadata, version=self.table.metadata.version)
+        )
+        if table == self.table and not shuffled:
+            return
+        change = Change(self.table, table, random, by, shuffled)
+        self.viewpoints = {
+            viewer: self._followed(viewer or None, change) for viewer in (_SPECTATOR, *table.actors)
+        }
+        self.hands = _hands(self.hands, change)
+        version = _next(table.metadata.version)
+        self.table = replace(table, metadata=replace(table.metadata, version=version))
+
+    def _followed(self, viewer: Guid | None, change: Change) -> Viewpoint:
+        old = self.viewpoints.get(viewer or _SPECTATOR)
+        if old is None:
+            return follow(Viewpoint(self.viewpoint(None).version), viewer, change)
+        new = follow(old, viewer, change)
+        # One count for all would tell a viewer that something had happened in secret.
+        if view_of(change.before, viewer, old) == view_of(change.after, viewer, new):
+            return new
+        return replace(new, version=_next(old.version))
+
+    def _writable(self, slot: Guid, actor: Actor | Guid | None) -> Slot:
+        found = moves.slot_of(self.table, slot.lower())
+        require_write(found, self._guid_of(actor))
+        return found
+
+    def _guid_of(self, actor: Actor | Guid | None) -> Guid | None:
+        if actor is None:
+            return None
+        guid = actor.guid if isinstance(actor, Actor) else str(actor).lower()
+        if guid not in self.table.actors:
+            raise Refusal(Code.NOT_FOUND, "No actor has the Guid {guid}.", guid=guid)
+        return guid
+
+
+def _next(version: int) -> int:
+    return min(version + 1, LARGEST_NUMBER)
+
+
+def _hands(old: Mapping[Guid, Guid], change: Change) -> dict[Guid, Guid]:
+    """A hand stays while it can. No actor can choose another's, or it would pick one it reads."""
+    hands = {}
+    for actor in change.after.actors:
+        fit = [
+            slot.guid
+            for slot in change.after.slots.values()
+            if slot.hidden and slot.is_owned_by(actor) and slot.may_write(actor)
+        ]
+        if old.get(actor) in fit:
+            hands[actor] = old[actor]
+        elif fit and change.by in {None, actor}:
+            hands[actor] = fit[0]
+    return hands

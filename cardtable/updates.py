@@ -1,0 +1,78 @@
+"""What an XML update makes of the true table."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from cardtable.markup import format as markup
+from cardtable.markup.document import fault
+from cardtable.markup.shapes import Patch, guid_of
+from cardtable.rules import permissions
+from cardtable.rules.guids import was_issued
+from cardtable.rules.integrity import require_whole, sweep
+from cardtable.rules.objections import Objection, stale
+from cardtable.rules.things import Geometry, Guid, Table
+from cardtable.views.inward import carry_back
+from cardtable.views.outward import view_of
+from cardtable.views.viewpoint import Viewpoint
+
+
+def trusted(table: Table, patch: Patch) -> Table:
+    """Apply a patch that uses the true Guids, and may do anything that leaves the table whole."""
+    with _located(patch):
+        return _merged(table, patch)
+
+
+def by_actor(truth: Table, patch: Patch, actor: Guid, viewpoint: Viewpoint) -> Table:
+    """Apply a patch to the actor's own view, so that no refusal can depend on a secret."""
+    view = view_of(truth, actor, viewpoint)
+    with _located(patch):
+        _require_current(patch, view, truth)
+        wanted = _squared(view, _merged(view, patch), patch)
+        permissions.require_allowed(truth, view, wanted, actor)
+        after = carry_back(truth, view, wanted, actor, viewpoint)
+        permissions.require_reachable(truth, after)
+    return after
+
+
+def _merged(table: Table, patch: Patch) -> Table:
+    after = sweep(table, markup.merge(table, patch))
+    require_whole(after)
+    return after
+
+
+def _require_current(patch: Patch, view: Table, truth: Table) -> None:
+    """Otherwise an old Guid, sent with a face, would make a second card."""
+    listed = [card for slot in patch.given.get("slots", ()) for card in slot.given.get("cards", ())]
+    for card in (*patch.given.get("cards", ()), *listed):
+        guid = guid_of(card) or ""
+        if guid in view.cards:
+            for attribute in filter(None, map(guid_of, card.given.get("attributes", ()))):
+                if attribute not in view.cards[guid].attributes and was_issued(attribute):
+                    raise stale(attribute)
+        elif guid and (guid in truth.cards or was_issued(guid)):
+            raise stale(guid)
+
+
+def _squared(view: Table, wanted: Table, patch: Patch) -> Table:
+    """A card that goes out of sight drops its old geometry, by which it would be known again."""
+    given = {guid_of(card): card.given.get("geometry") for card in patch.given.get("cards", ())}
+    before, cards = view.places(), dict(wanted.cards)
+    for guid, slot in wanted.places().items():
+        if wanted.slots[slot].hidden and before.get(guid, slot) != slot:
+            geometry = Geometry(front_facing=cards[guid].geometry.front_facing)
+            if asked := given.get(guid):
+                geometry = markup.GEOMETRY.merge(geometry, asked, "")
+            cards[guid] = replace(cards[guid], geometry=geometry)
+    return replace(wanted, cards=cards)
+
+
+@contextmanager
+def _located(patch: Patch) -> Iterator[None]:
+    """Give an objection the line and the element that it is about."""
+    try:
+        yield
+    except Objection as objection:
+        about = [each for each in markup.within(patch) if guid_of(each) == objection.about]
+        where = about[-1] if about else patch
+        raise fault(where.line, where.tag, objection.message, objection.code) from objection
