@@ -49,10 +49,11 @@ export function urlOf(path, query) {
  * @param {"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} method
  * @param {string} path
  * @param {object} [body] Sent as JSON; a Blob or a File is sent as it is.
+ * @param {Record<string, string>} [query]
  * @returns {Promise<any>} The answer's JSON. Rejects with a Refusal.
  */
-export async function request(method, path, body) {
-  const response = await respond(method, urlOf(path, { lang: language }), body);
+export async function request(method, path, body, query) {
+  const response = await respond(method, urlOf(path, { ...query, lang: language }), body);
   return response.status === 204 ? null : response.json();
 }
 

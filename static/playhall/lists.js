@@ -47,5 +47,5 @@ function rememberFocus(container) {
 
 /** @param {Element} row */
 function controlsOf(row) {
-  return row instanceof HTMLButtonElement ? [row] : findAll("a, button", HTMLElement, row);
+  return row instanceof HTMLButtonElement ? [row] : findAll("a, button, input", HTMLElement, row);
 }

@@ -13,7 +13,7 @@ import { friendlyName } from "./names.js";
 /**
  * How a game makes a room. Each gives its id, or rejects; `errors.name` means a bad or taken name.
  * @typedef {object} NewGames
- * @property {(name: string) => Promise<string>} withTheComputer
+ * @property {(name: string) => Promise<string>} withTheComputer Whatever the one click starts.
  * @property {(name: string, fields: FormData) => Promise<string>} fromForm
  */
 

@@ -1,0 +1,157 @@
+/** A card up close, with its attributes; and making a new one. */
+
+import { confirmed } from "../../playhall/dialogs.js";
+import { element, find, findAll, iconButton } from "../../playhall/dom.js";
+import { t } from "../../playhall/i18n.js";
+import { PLAIN_BACK, plainFace } from "../faces.js";
+import { canWrite, writableSlots } from "../state/access.js";
+import { readValue } from "../state/edits.js";
+import { feltSlots, LOOSE, landingIn, placeOf } from "../state/layout.js";
+import { newGuid } from "../state/update.js";
+import { likeness } from "../table/cards.js";
+import { cardName, slotName } from "../words.js";
+import { askWithForm } from "./asking.js";
+
+/** @import { Attribute, Card, Change, Patch, Slot, State } from "../state/shapes.js" */
+/** @import { Visit } from "../table/visit.js" */
+
+/** @type {(visit: Visit, slot: Slot, card: Card) => Promise<void>} */
+export async function editCard(visit, slot, card) {
+  const mayTouch = canWrite(slot, visit.actor);
+  const mayEdit = mayTouch && card.geometry.frontFacing;
+  const rows = find("#attributes", HTMLElement);
+  find("#card form", HTMLFormElement).reset();
+  find("#close-up", HTMLElement).replaceChildren(likeness(card));
+  rows.replaceChildren(...[...card.attributes.values()].map(attributeRow));
+  find("#add-attribute", HTMLElement).onclick = () =>
+    rows.appendChild(attributeRow()).querySelector("input")?.focus();
+  find("#card-facts", HTMLFieldSetElement).disabled = !mayEdit;
+  for (const part of findAll("#card [data-edits]", HTMLElement)) part.hidden = !mayEdit;
+  find("#card [value=delete]", HTMLElement).hidden = !mayTouch;
+
+  const answer = await askWithForm("card", cardName(card), async (fields) => {
+    const change = {
+      guid: card.guid,
+      attributes: attributesIn(rows, card),
+      ...(await facesIn(fields)),
+    };
+    await visit.update(() => ({ cards: [change] }));
+  });
+  if (answer === "delete") await remove(visit, slot, card);
+}
+
+/** @param {Visit} visit */
+export function addCards(visit) {
+  const { state, actor, pile } = visit;
+  const slots = writableSlots(state, actor);
+  const select = find("#new-card-slot", HTMLSelectElement);
+  find("#new-card form", HTMLFormElement).reset();
+  select.replaceChildren(
+    ...slots.map((slot) => element("option", { value: slot.guid }, slotName(state, slot))),
+  );
+  if (!feltSlots(state).some((slot) => slots.includes(slot))) {
+    select.prepend(element("option", { value: "" }, t("Table")));
+  }
+  select.value = pile && slots.includes(pile) ? pile.guid : select.options[0].value;
+
+  askWithForm("new-card", t("New card"), async (fields) => {
+    const name = String(fields.get("name")).trim();
+    const tint = getComputedStyle(select).getPropertyValue(`--${fields.get("tint")}`);
+    const faces = {
+      frontface: plainFace(name, tint),
+      backface: PLAIN_BACK,
+      ...(await facesIn(fields)),
+    };
+    const cards = Array.from({ length: Number(fields.get("copies")) }, () => ({
+      ...faces,
+      guid: newGuid(),
+      attributes: [{ guid: newGuid(), name: "name", value: name }],
+    }));
+    await visit.update((now) => place(now, cards, now.slots.get(select.value)));
+  });
+}
+
+/** @type {(state: State, cards: (Patch<Card> & {guid: string})[], slot?: Slot) => Change} */
+function place(state, cards, slot) {
+  const guids = cards.map(({ guid }) => guid);
+  const geometry = { frontFacing: true, positionX: 0 };
+  if (slot) geometry.positionX = landingIn(state, slot).x - placeOf(state, slot).x;
+  const home = slot
+    ? { guid: slot.guid, cards: [...slot.cards, ...guids] }
+    : { guid: newGuid(), name: LOOSE, cards: guids, geometry: { positionX: 500, positionY: 430 } };
+  return { cards: cards.map((card) => ({ ...card, geometry })), slots: [home] };
+}
+
+/** @type {(visit: Visit, slot: Slot, card: Card) => Promise<void>} */
+async function remove(visit, slot, card) {
+  const sure = await confirmed({
+    question: t("Remove {name}", { name: cardName(card) }),
+    detail: t("The card leaves the game for good."),
+    action: t("Remove"),
+  });
+  if (!sure) return;
+  await visit.move([card.guid], (state) => {
+    const rest = state.slots.get(slot.guid)?.cards.filter((guid) => guid !== card.guid);
+    return {
+      cards: [{ guid: card.guid, isDeleted: true }],
+      slots: [{ guid: slot.guid, cards: rest }],
+    };
+  });
+}
+
+/** @param {Attribute} [attribute] */
+function attributeRow(attribute) {
+  /** @type {(label: string, value: unknown) => HTMLElement} */
+  const field = (label, value) =>
+    element("input", {
+      class: "input",
+      "aria-label": label,
+      placeholder: label,
+      value: String(value),
+    });
+  const row = element(
+    "li",
+    { class: "joined", "data-guid": attribute?.guid ?? newGuid() },
+    field(t("Attribute"), attribute?.name ?? ""),
+    field(t("Value"), attribute?.value ?? ""),
+    iconButton("close", t("Remove"), () => row.remove()),
+  );
+  return row;
+}
+
+/**
+ * Only the rows that were typed in or taken away.
+ * @type {(list: HTMLElement, card: Card) => Patch<Card["attributes"]>}
+ */
+function attributesIn(list, card) {
+  const rows = findAll("li", HTMLElement, list).flatMap((row) => {
+    const [name, value] = findAll("input", HTMLInputElement, row);
+    const isChanged = [name, value].some((field) => field.value !== field.defaultValue);
+    const guid = row.dataset.guid ?? "";
+    return name.value.trim() ? { guid, name: name.value.trim(), text: value.value, isChanged } : [];
+  });
+  const gone = [...card.attributes.keys()].filter((guid) => !rows.some((row) => row.guid === guid));
+  return [
+    ...gone.map((guid) => ({ guid, isDeleted: true })),
+    ...rows
+      .filter(({ isChanged }) => isChanged)
+      .map(({ guid, name, text }) => ({
+        guid,
+        name,
+        value: readValue(text, card.attributes.get(guid)?.type),
+      })),
+  ];
+}
+
+/**
+ * @param {FormData} fields
+ * @returns {Promise<{frontface?: string, backface?: string}>}
+ */
+async function facesIn(fields) {
+  /** @type {Record<string, string>} */
+  const faces = {};
+  for (const [side, file] of fields) {
+    if (file instanceof File && file.name) faces[side] = await file.text();
+  }
+  return faces;
+}

@@ -1,0 +1,85 @@
+/** The moves that need one more answer: where to, how many each, and from where. */
+
+import { openDialog } from "../../playhall/dialogs.js";
+import { button, element, find } from "../../playhall/dom.js";
+import { t } from "../../playhall/i18n.js";
+import { handOf, holderOf, writableSlots } from "../state/access.js";
+import { gather } from "../state/moves.js";
+import { send } from "../table/targets.js";
+import { actorName, cardCount, cardsName, slotName } from "../words.js";
+import { askWithForm } from "./asking.js";
+
+/** @import { Slot } from "../state/shapes.js" */
+/** @import { Target } from "../table/targets.js" */
+/** @import { Visit } from "../table/visit.js" */
+
+/** @type {(visit: Visit, source: Slot) => void} */
+export function askWhereTo(visit, source) {
+  const { state, actor, chosen } = visit;
+  const guids = visit.selection.cards;
+  /** @type {(label: string, target: Target) => HTMLElement} */
+  const choice = (label, target) =>
+    button(label, async () => {
+      find("#send", HTMLDialogElement).close();
+      if (await send(visit, guids, target)) visit.deselect();
+    });
+  const slots = writableSlots(state, actor).filter((slot) => slot !== source);
+  const players = [...state.actors.values()].filter(
+    ({ guid }) => guid !== actor && visit.seatOf(guid) && handOf(state, guid),
+  );
+  find("#send-title", HTMLElement).textContent = t("Move {cards} to…", {
+    cards: cardsName(chosen),
+  });
+  find("#destinations", HTMLElement).replaceChildren(
+    ...slots.map((slot) =>
+      choice(slot === visit.hand ? t("Your hand") : slotName(state, slot), {
+        kind: "slot",
+        slot: slot.guid,
+      }),
+    ),
+    ...players.map((player) =>
+      choice(t("Offer to {name}", { name: actorName(player) }), {
+        kind: "player",
+        actor: player.guid,
+      }),
+    ),
+  );
+  openDialog("send");
+  find("#destinations", HTMLElement).querySelector("button")?.focus();
+}
+
+/** @type {(visit: Visit, slot: Slot) => void} */
+export function askToDeal(visit, slot) {
+  askWithForm("deal", t("Deal from {slot}", { slot: slotName(visit.state, slot) }), (fields) =>
+    visit.link.request("deal", { slot: slot.guid, count: Number(fields.get("count")) }),
+  );
+  find("#deal-count", HTMLInputElement).select();
+}
+
+/** @type {(visit: Visit, slot: Slot) => void} */
+export function askToGather(visit, slot) {
+  const { state, actor } = visit;
+  const sources = writableSlots(state, actor).filter(
+    (other) => other !== slot && other.cards.length,
+  );
+  find("#sources", HTMLElement).replaceChildren(
+    ...sources.map((source) => {
+      const box = element("input", { type: "checkbox", name: "source", value: source.guid });
+      box.checked = !holderOf(state, source.guid);
+      const words = `${slotName(state, source)} (${cardCount(source.cards.length)})`;
+      return element(
+        "label",
+        { class: "checkbox" },
+        box,
+        element("bdi", { class: "label" }, words),
+      );
+    }),
+  );
+  askWithForm("gather", t("Gather into {slot}", { slot: slotName(state, slot) }), (fields) =>
+    visit.update((now) => {
+      const ticked = fields.getAll("source").flatMap((guid) => now.slots.get(String(guid)) ?? []);
+      const how = { faceDown: !fields.has("keep-facing"), leaveTop: fields.has("leave-top") };
+      return gather(now, now.slots.get(slot.guid) ?? slot, ticked, how);
+    }),
+  );
+}

@@ -1,0 +1,62 @@
+/** The table as a whole: its name, its slots, new cards, and the export. */
+
+import { me } from "../../playhall/account.js";
+import { button, element, find, icon, onClick } from "../../playhall/dom.js";
+import { t } from "../../playhall/i18n.js";
+import { cardCount, slotName } from "../words.js";
+import { askWithForm } from "./asking.js";
+import { addCards } from "./card.js";
+import { addSlot, editSlot } from "./slot.js";
+
+/** @import { Visit } from "../table/visit.js" */
+
+/**
+ * @param {Visit} visit
+ * @param {() => void} askToExport
+ */
+export function mountSetUp(visit, askToExport) {
+  onClick("#open-set-up", () => open(visit));
+  onClick(
+    "[data-adds-slot]",
+    instead(() => addSlot(visit)),
+  );
+  onClick(
+    "[data-adds-card]",
+    instead(() => addCards(visit)),
+  );
+  onClick("#export", instead(askToExport));
+}
+
+/** @param {Visit} visit */
+function open(visit) {
+  const { state, company } = visit;
+  const isHost = company.creator === me?.id;
+  find("#table-name", HTMLInputElement).value = state.metadata.name || company.name;
+  find("#export", HTMLButtonElement).disabled = !isHost;
+  find("#slot-list", HTMLElement).replaceChildren(
+    ...[...state.slots.values()].map((slot) => {
+      const row = button(
+        "",
+        instead(() => editSlot(visit, slot)),
+      );
+      row.append(
+        icon(slot.hidden ? "lock" : "cards"),
+        element("bdi", { class: "clipped" }, slotName(state, slot)),
+        " ",
+        element("span", { class: "badge" }, cardCount(slot.cards.length)),
+      );
+      return row;
+    }),
+  );
+  askWithForm("set-up", t("Set up the table"), (fields) =>
+    visit.update(() => ({ metadata: { name: String(fields.get("name")).trim() } })),
+  );
+}
+
+/** @param {() => void} action Takes the place of this dialog. */
+function instead(action) {
+  return () => {
+    find("#set-up", HTMLDialogElement).close();
+    action();
+  };
+}

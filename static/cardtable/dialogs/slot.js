@@ -1,0 +1,97 @@
+/** Making a slot, and changing its name and who may use it. */
+
+import { element, find } from "../../playhall/dom.js";
+import { t } from "../../playhall/i18n.js";
+import { canArrange, isOpen, owns } from "../state/access.js";
+import { grant, roleOf } from "../state/edits.js";
+import { spotForNewSlot } from "../state/layout.js";
+import { newGuid } from "../state/update.js";
+import { actorName, slotName } from "../words.js";
+import { askWithForm } from "./asking.js";
+
+/** @import { Role } from "../state/edits.js" */
+/** @import { Actor, Slot } from "../state/shapes.js" */
+/** @import { Visit } from "../table/visit.js" */
+
+/** @type {[Role, string][]} */
+const ROLES = [
+  ["none", t("Not listed")],
+  ["Read", t("May look")],
+  ["ReadWrite", t("May play")],
+  ["Owner", t("Owns and plays")],
+  ["ReadOwner", t("Owns and looks")],
+];
+
+/** @param {Visit} visit */
+export function addSlot(visit) {
+  fill(visit, undefined);
+  askWithForm("slot", t("New slot"), async (fields) => {
+    const guid = newGuid();
+    await visit.update((state) => {
+      const { x, y } = spotForNewSlot(state);
+      const name = String(fields.get("name")).trim();
+      const geometry = { positionX: x, positionY: y };
+      return { slots: [{ guid, name, geometry, ...accessIn(fields, new Map()) }] };
+    });
+    visit.select((selection) => selection.choosePile(guid));
+  });
+}
+
+/** @type {(visit: Visit, slot: Slot) => Promise<void>} */
+export async function editSlot(visit, slot) {
+  const { guid } = slot;
+  fill(visit, slot);
+  const answer = await askWithForm("slot", slotName(visit.state, slot), (fields) => {
+    const name = String(fields.get("name")).trim();
+    const access = owns(slot, visit.actor) ? accessIn(fields, slot.actors) : {};
+    return visit.update(() => ({ slots: [{ guid, name, ...access }] }));
+  });
+  if (answer === "delete") visit.play(() => ({ slots: [{ guid, isDeleted: true }] }));
+}
+
+/** @type {(visit: Visit, slot: Slot | undefined) => void} */
+function fill({ state, actor }, slot) {
+  const isOwner = !slot || owns(slot, actor);
+  const mayChange = !slot || canArrange(slot, actor);
+  const name = find("#slot-name", HTMLInputElement);
+  name.value = slot?.name ?? "";
+  name.required = !slot;
+  name.disabled = !mayChange;
+  const hidden = find('#slot [name="hidden"]', HTMLInputElement);
+  hidden.checked = slot?.hidden ?? false;
+  find("#slot-access", HTMLFieldSetElement).disabled = !isOwner;
+  find("#slot-access", HTMLElement).hidden = Boolean(slot && isOpen(slot));
+  find("#slot-is-open", HTMLElement).hidden = !(slot && isOpen(slot));
+  find("#slot-is-theirs", HTMLElement).hidden = isOwner || Boolean(slot && isOpen(slot));
+  find("#slot [type=submit]", HTMLElement).hidden = !mayChange;
+  find("#slot [value=delete]", HTMLElement).hidden = !slot || !(isOwner || isOpen(slot));
+  find("#roles", HTMLElement).replaceChildren(
+    ...[...state.actors.values()].map((each) =>
+      roleField(each, roleOf(slot?.actors.get(each.guid))),
+    ),
+  );
+  // A hidden slot that lists nobody could never be opened again.
+  hidden.onchange = () => {
+    const own = find(`#roles [name="${actor}"]`, HTMLSelectElement);
+    if (hidden.checked && own.value === "none") own.value = "Owner";
+  };
+}
+
+/** @type {(actor: Actor, role: Role) => HTMLElement} */
+function roleField(actor, role) {
+  const options = ROLES.map(([value, label]) => element("option", { value }, label));
+  const look = { class: "input", name: actor.guid, "aria-label": actorName(actor) };
+  const select = element("select", look, ...options);
+  select.value = role;
+  return element("div", {}, element("bdi", { class: "label clipped" }, actorName(actor)), select);
+}
+
+/**
+ * @param {FormData} fields
+ * @param {Slot["actors"]} entries
+ */
+function accessIn(fields, entries) {
+  const roles = [...fields].filter(([name]) => name !== "name" && name !== "hidden");
+  const actors = grant(entries, /** @type {[string, Role][]} */ (roles));
+  return { hidden: fields.has("hidden"), actors: actors.length > 0 ? actors : undefined };
+}

@@ -1,0 +1,211 @@
+/** Dragging cards, and slots by their labels, with a mouse, a pen or a finger. */
+
+import { Refusal } from "../../playhall/api.js";
+import { find, findAll } from "../../playhall/dom.js";
+import { t } from "../../playhall/i18n.js";
+import { showRefusal, toast } from "../../playhall/toasts.js";
+import { canArrange, canWrite } from "../state/access.js";
+import { distance, placeOf, slotOf } from "../state/layout.js";
+import { moveSlot } from "../state/moves.js";
+import { fractionsOf, likeness, setNumbers } from "./cards.js";
+import { aimAt, centreOf, send, tablePoint } from "./targets.js";
+
+/** @import { Point } from "../state/layout.js" */
+/** @import { Visit } from "./visit.js" */
+
+/**
+ * Something that has been picked up. Its points are on the screen.
+ * @typedef {object} Load
+ * @property {(pointer: Point, centre: Point) => void} carry
+ * @property {(pointer: Point, centre: Point) => void} drop
+ * @property {() => void} cancel
+ */
+
+const SLACK_PX = 6;
+const TELL_EVERY_MS = 60;
+const RENEW_HOLD_MS = 2000;
+
+export class Dragging {
+  #stage = find("#stage", HTMLElement);
+  /** @type {{id: number, node: HTMLElement, from: Point, centre: Point, load?: Load} | null} */
+  #press = null;
+  #visit;
+
+  /** @param {Visit} visit */
+  constructor(visit) {
+    this.#visit = visit;
+    this.#stage.addEventListener("pointerdown", (event) => this.#begin(event));
+    addEventListener("pointermove", (event) => this.#move(event));
+    addEventListener("pointerup", (event) => this.#finish(event));
+    addEventListener("pointercancel", () => this.cancel());
+    addEventListener("keydown", ({ key }) => key === "Escape" && this.cancel());
+  }
+
+  cancel() {
+    this.#press?.load?.cancel();
+    this.#press = null;
+  }
+
+  /** @param {PointerEvent} event */
+  #begin({ target, button, isPrimary, pointerId, x, y }) {
+    const node = target instanceof Element && target.closest("button[data-card], .slot-label");
+    if (!(node instanceof HTMLElement) || button !== 0 || !isPrimary || !this.#visit.actor) return;
+    this.cancel();
+    const centre = centreOf(node.closest(".mat") ?? node);
+    this.#press = { id: pointerId, node, from: { x, y }, centre };
+  }
+
+  /** @param {PointerEvent} event */
+  #move(event) {
+    const press = this.#press;
+    if (press?.id !== event.pointerId) return;
+    if (!press.load) {
+      if (distance(press.from, event) < SLACK_PX) return;
+      press.load = this.#lift(press.node);
+      if (!press.load) return this.cancel();
+      // The card's own element may be drawn anew, and would take the pointer with it.
+      this.#stage.setPointerCapture(press.id);
+    }
+    press.load.carry(event, shifted(press, event));
+  }
+
+  /** @param {PointerEvent} event */
+  #finish(event) {
+    const press = this.#press;
+    if (press?.id !== event.pointerId) return;
+    this.#press = null;
+    press.load?.drop(event, shifted(press, event));
+  }
+
+  /** @param {HTMLElement} node */
+  #lift(node) {
+    const { state, actor, selection } = this.#visit;
+    const card = node.dataset.card;
+    const mat = node.closest(".mat");
+    const slot = card ? slotOf(state, card) : state.slots.get(mat?.getAttribute("data-slot") ?? "");
+    if (!slot) return undefined;
+    if (card && canWrite(slot, actor)) {
+      const guids = selection.cards.includes(card) ? selection.cards : [card];
+      return liftCards(this.#visit, card, guids, () => this.cancel());
+    }
+    if (mat instanceof HTMLElement && canArrange(slot, actor))
+      return liftSlot(this.#visit, slot, mat);
+    toast(t("You may not change this slot. Its owner can let you."), "refusal");
+    return undefined;
+  }
+}
+
+/** @type {(press: {from: Point, centre: Point}, pointer: Point) => Point} */
+function shifted({ from, centre }, { x, y }) {
+  return { x: centre.x + x - from.x, y: centre.y + y - from.y };
+}
+
+/**
+ * @param {Visit} visit
+ * @param {string} card The one under the pointer.
+ * @param {string[]} guids All that come with it.
+ * @param {() => void} onLost Called if someone else has it.
+ * @returns {Load}
+ */
+function liftCards(visit, card, guids, onLost) {
+  const carried = likeness(visit.state.cards.get(card));
+  const lifted = findAll("[data-card]", HTMLElement).filter(({ dataset }) =>
+    guids.includes(dataset.card ?? ""),
+  );
+  const hold = holdCard(visit, card, onLost);
+  const isFromHand = visit.hand?.cards.includes(card);
+  carried.classList.add("is-carried");
+  if (guids.length > 1) carried.dataset.count = String(guids.length);
+  find("#stage", HTMLElement).append(carried);
+  for (const node of lifted) node.classList.add("is-lifted");
+
+  function putDown() {
+    carried.remove();
+    for (const node of lifted) {
+      // Its new place is settled while it is still unseen, or it would glide there.
+      node.getBoundingClientRect();
+      node.classList.remove("is-lifted");
+    }
+  }
+
+  return {
+    carry(pointer, centre) {
+      const aim = aimAt(visit, guids, pointer, centre);
+      setNumbers(carried, { left: centre.x, top: centre.y });
+      lightUp(aim?.node);
+      // Sorting a hand is nobody else's business.
+      if (!(isFromHand && aim?.node?.id === "hand") || hold.isKnown()) hold.at(tablePoint(centre));
+    },
+    async drop(pointer, centre) {
+      const aim = aimAt(visit, guids, pointer, centre);
+      lightUp();
+      hold.stop();
+      const landed = aim && (await send(visit, guids, aim.target));
+      if (!landed || aim.target.kind === "player") hold.release();
+      if (landed) visit.deselect();
+      putDown();
+    },
+    cancel() {
+      lightUp();
+      hold.stop();
+      hold.release();
+      putDown();
+    },
+  };
+}
+
+/**
+ * Tells the others where a card is: often while it moves, and enough to keep it while it does not.
+ * @param {Visit} visit
+ * @param {string} card
+ * @param {() => void} onLost
+ */
+function holdCard({ link }, card, onLost) {
+  /** @type {Point | null} */
+  let point = null;
+  let told = { point: /** @type {Point | null} */ (null), time: 0 };
+  let timer = setInterval(tell, TELL_EVERY_MS);
+
+  function tell() {
+    if (!point || (point === told.point && performance.now() - told.time < RENEW_HOLD_MS)) return;
+    told = { point, time: performance.now() };
+    link.request("drag", { card, ...point }).catch((error) => {
+      if (!timer || Refusal.is(error, "RATE_LIMITED")) return;
+      onLost();
+      showRefusal(error);
+    });
+  }
+
+  return {
+    isKnown: () => point !== null,
+    /** @param {Point} now */
+    at(now) {
+      point = now;
+      if (!told.point) tell();
+    },
+    stop() {
+      clearInterval(timer);
+      timer = 0;
+    },
+    release() {
+      // If this is lost, the hold lapses by itself.
+      if (told.point) link.request("drop", {}).catch(() => {});
+    },
+  };
+}
+
+/** @type {(visit: Visit, slot: import("../state/shapes.js").Slot, mat: HTMLElement) => Load} */
+function liftSlot(visit, slot, mat) {
+  const putBack = () => setNumbers(mat, fractionsOf(placeOf(visit.state, slot)));
+  return {
+    carry: (_pointer, centre) => setNumbers(mat, fractionsOf(tablePoint(centre))),
+    drop: (_pointer, centre) => visit.play(() => moveSlot(slot, tablePoint(centre))).then(putBack),
+    cancel: putBack,
+  };
+}
+
+/** @param {Element | null} [target] */
+function lightUp(target) {
+  for (const node of findAll(".is-target", HTMLElement)) node.classList.remove("is-target");
+  target?.classList.add("is-target");
+}

@@ -1,0 +1,92 @@
+/** Who did what, newest first. The latest line is also written on the felt. */
+
+import { announce } from "../../playhall/announcer.js";
+import { element, find } from "../../playhall/dom.js";
+import { t } from "../../playhall/i18n.js";
+import { cardCount, faceName, slotName } from "../words.js";
+
+/**
+ * @typedef {{guid: string, name: string}} Place
+ * @typedef {object} Entry Each has only the fields that go with its `what`.
+ * @property {number} number
+ * @property {string} by
+ * @property {string} what
+ * @property {number} [count]
+ * @property {Place} [from]
+ * @property {Place} [to]
+ * @property {Place} [slot]
+ * @property {Record<string, unknown>[]} [faces]
+ * @property {string} [name]
+ * @property {string | number | boolean} [value]
+ */
+
+const MOST_LINES = 300;
+
+/** @type {Record<string, ((words: Record<string, string>) => string) | undefined>} */
+const SENTENCES = {
+  sat: (words) => t("{by} sat down", words),
+  left: (words) => t("{by} left the table", words),
+  moved: (words) => t("{by} moved {cards} from {from} to {to}", words),
+  dealt: (words) => t("{by} dealt {cards} each from {from}", words),
+  shuffled: (words) => t("{by} shuffled {slot}", words),
+  "added-slot": (words) => t("{by} added the slot {slot}", words),
+  "removed-slot": (words) => t("{by} removed the slot {slot}", words),
+  "changed-access": (words) => t("{by} changed who may use {slot}", words),
+  flipped: (words) => t("{by} flipped {cards} in {slot}", words),
+  edited: (words) => t("{by} edited {cards} in {slot}", words),
+  added: (words) => t("{by} added {cards} to {slot}", words),
+  removed: (words) => t("{by} removed {cards} from {slot}", words),
+  counted: (words) => t("{by} set {name} to {value}", words),
+};
+
+/** @param {import("./visit.js").Visit} visit */
+export function mountLog(visit) {
+  const list = find("#log-lines", HTMLElement);
+  const latest = find("#latest", HTMLElement);
+  let isHistory = true;
+  visit.link.on("state", () => {
+    list.replaceChildren();
+    latest.textContent = "";
+    isHistory = true;
+  });
+  visit.link.on("log", (/** @type {Entry[]} */ entries) => {
+    const lines = entries.map((entry) => sentenceOf(visit.state, entry)).filter(Boolean);
+    for (const line of lines) list.prepend(element("li", {}, line));
+    while (list.children.length > MOST_LINES) list.lastElementChild?.remove();
+    latest.textContent = list.firstElementChild?.textContent ?? "";
+    if (!isHistory) {
+      announce(lines.join(". "));
+      for (const { what, slot } of entries) if (what === "shuffled" && slot) riffle(visit, slot);
+    }
+    isHistory = false;
+  });
+}
+
+/** @type {(state: import("../state/shapes.js").State, entry: Entry) => string} */
+function sentenceOf(state, { what, by, count = 0, faces = [], name = "", value, ...places }) {
+  /** @param {Place | undefined} place */
+  const nameOf = (place) => (place ? slotName(state, place) : "");
+  const isNamed = faces.length > 0 && faces.length === count;
+  const words = {
+    by,
+    name,
+    value: typeof value === "boolean" ? (value ? t("Yes") : t("No")) : String(value),
+    cards: isNamed ? faces.map(faceName).join(", ") : cardCount(count),
+    from: nameOf(places.from),
+    to: nameOf(places.to),
+    slot: nameOf(places.slot),
+  };
+  return SENTENCES[what]?.(words) ?? "";
+}
+
+/**
+ * A shuffled pile looks as it did, so it is seen to move.
+ * @type {(visit: import("./visit.js").Visit, place: Place) => void}
+ */
+function riffle({ state }, { guid }) {
+  for (const card of state.slots.get(guid)?.cards.slice(-3) ?? []) {
+    const node = document.querySelector(`#felt [data-card="${card}"]`);
+    node?.classList.add("is-shuffled");
+    node?.addEventListener("animationend", () => node.classList.remove("is-shuffled"));
+  }
+}

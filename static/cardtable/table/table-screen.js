@@ -1,0 +1,102 @@
+/** A visit to a table: joins the link, the stage and the room's shared parts. */
+
+import { mountRoomChat } from "../../playhall/chat/room-chat.js";
+import { find } from "../../playhall/dom.js";
+import { t } from "../../playhall/i18n.js";
+import { Room } from "../../playhall/room/room.js";
+import { showSeats } from "../../playhall/turns/seats.js";
+import { mountSetUp } from "../dialogs/set-up.js";
+import { Link } from "../link.js";
+import { keepingFocus } from "./cards.js";
+import { mountCounters, showCounters } from "./counters.js";
+import { Dragging } from "./dragging.js";
+import { showFelt } from "./felt.js";
+import { Ghosts } from "./ghosts.js";
+import { showHands } from "./hands.js";
+import { mountInput } from "./input.js";
+import { mountLog } from "./log.js";
+import { Notices } from "./notices.js";
+import { showTools } from "./tools.js";
+import { Visit } from "./visit.js";
+
+export class TableScreen {
+  #stage = find("#stage", HTMLElement);
+  #link = new Link();
+  #room = new Room("", this.#link);
+  #visit = new Visit(this.#link);
+  #ghosts = new Ghosts(this.#visit);
+  #notices = new Notices(this.#visit);
+  #hasAskedToSit = false;
+
+  constructor() {
+    const [link, room, visit] = [this.#link, this.#room, this.#visit];
+    const dragging = new Dragging(visit);
+    visit.onChange = () => this.#draw();
+    mountInput(visit);
+    mountLog(visit);
+    mountCounters(visit);
+    mountSetUp(visit, () => this.#notices.askToExport());
+    mountRoomChat(room, () =>
+      visit.company.seats.map(({ accountId, name }) => ({ id: accountId ?? name, name })),
+    );
+    link.on("connect", () => {
+      this.#hasAskedToSit = false;
+    });
+    link.on("table", () => this.#settle());
+    link.on("refused", ({ message }) => room.end(t("You cannot join this room"), message));
+    link.on("removed", ({ message }) => room.end(t("Your visit is over"), message));
+    room.onEnd.push(() => {
+      dragging.cancel();
+      this.#ghosts.clear();
+      visit.forget();
+    });
+  }
+
+  /**
+   * @param {string} id
+   * @param {() => void} onLeft
+   */
+  open(id, onLeft) {
+    this.#room.onLeft = onLeft;
+    this.#room.moveTo(id);
+    this.#link.enter(id, this.#room);
+  }
+
+  close() {
+    this.#room.close();
+  }
+
+  /** A newcomer sits down at once, unless there are imported players to choose from. */
+  async #settle() {
+    const { actor, free } = this.#visit.company;
+    const wantsASeat = !actor && !this.#room.watching && free.length === 0;
+    if (wantsASeat && !this.#hasAskedToSit) {
+      this.#hasAskedToSit = true;
+      await this.#visit.ask("sit");
+    }
+    if (this.#visit.company.id) this.#stage.dataset.state = "open";
+  }
+
+  #draw() {
+    const visit = this.#visit;
+    const { id, name, seats, creator } = visit.company;
+    keepingFocus(() => {
+      showFelt(visit);
+      showHands(visit);
+      showTools(visit);
+    });
+    this.#ghosts.markHeld();
+    this.#notices.show(this.#room.watching);
+    showCounters(visit);
+    showSeats(
+      this.#room,
+      seats.map((seat) => ({ ...seat, id: seat.number })),
+      creator,
+    );
+    find(".spectator-note", HTMLElement).hidden = !this.#room.watching;
+    if (!id) return;
+    const title = visit.state.metadata.name || name;
+    find("#room-name", HTMLElement).textContent = title;
+    document.title = `${title} · Card table · Playhall`;
+  }
+}

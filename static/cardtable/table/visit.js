@@ -1,0 +1,178 @@
+/** What the page knows of a table, and the one way in which it acts on it. Nothing here draws. */
+
+import { Refusal } from "../../playhall/api.js";
+import { t } from "../../playhall/i18n.js";
+import { showRefusal } from "../../playhall/toasts.js";
+import { handOf } from "../state/access.js";
+import { slotOf } from "../state/layout.js";
+import { applyDelta, readState } from "../state/mirror.js";
+import { Selection } from "../state/selection.js";
+import { writeUpdate } from "../state/update.js";
+
+/** @import { Card, Change, State } from "../state/shapes.js" */
+
+/**
+ * @typedef {object} Company The server's `table` message.
+ * @property {string} id
+ * @property {string} name
+ * @property {number | null} creator
+ * @property {string | null} actor
+ * @property {Seat[]} seats
+ * @property {string[]} free
+ * @property {{id: string, from: number, to: number, count: number}[]} offers
+ * @property {{agreed: number[], ready: boolean} | null} export
+ *
+ * @typedef {object} Seat
+ * @property {number} number
+ * @property {string} name
+ * @property {number | null} accountId
+ * @property {boolean} bot
+ * @property {boolean} away
+ * @property {string | null} actor
+ * @property {string | null} hand
+ */
+
+const BARE = readState("<GameState/>");
+
+/** @type {Company} */
+const NOBODY = {
+  id: "",
+  name: "",
+  creator: null,
+  actor: null,
+  seats: [],
+  free: [],
+  offers: [],
+  export: null,
+};
+
+export class Visit {
+  state = BARE;
+  company = NOBODY;
+  selection = new Selection();
+  onChange = () => {};
+  /** @type {Promise<unknown>} */
+  #lastMove = Promise.resolve();
+
+  /** @param {import("../link.js").Link} link */
+  constructor(link) {
+    this.link = link;
+    link.on("state", (xml) => this.#become(readState(xml)));
+    link.on("delta", (xml) => this.#become(applyDelta(this.state, xml)));
+    link.on("table", (company) => {
+      this.company = company;
+      this.#become(this.state);
+    });
+  }
+
+  get actor() {
+    return this.company.actor;
+  }
+
+  get hand() {
+    return handOf(this.state, this.actor);
+  }
+
+  get pile() {
+    return this.selection.pile(this.state, this.actor);
+  }
+
+  get chosen() {
+    return this.selection.cards.flatMap((guid) => this.state.cards.get(guid) ?? []);
+  }
+
+  /** @param {string | null} actor */
+  seatOf(actor) {
+    return this.company.seats.find((seat) => actor && seat.actor === actor);
+  }
+
+  /** @param {(selection: Selection) => void} change */
+  select(change) {
+    change(this.selection);
+    this.onChange();
+  }
+
+  deselect() {
+    this.selection.cards = [];
+    this.onChange();
+  }
+
+  /**
+   * Sends an event. A refusal is shown to the player, and gives undefined.
+   * @param {string} event
+   * @param {object} [payload]
+   */
+  ask(event, payload = {}) {
+    return this.#inTurn(() => this.link.request(event, payload)).catch(showRefusal);
+  }
+
+  /**
+   * Each change is worked out once the last has landed, so that quick presses add up.
+   * @param {(state: State) => Change} plan
+   * @returns {Promise<unknown>} Rejects with a Refusal.
+   */
+  update(plan) {
+    return this.#inTurn(() => this.#send(plan));
+  }
+
+  /** @param {(state: State) => Change} plan As for `update`, but a refusal is shown. */
+  play(plan) {
+    return this.update(plan).catch(showRefusal);
+  }
+
+  /**
+   * Moves cards, if they are still where the player found them. A slot's list is sent whole, so a
+   * move that crossed someone else's on the wire is worked out once more.
+   * @param {string[]} guids
+   * @param {(state: State, cards: Card[]) => Change} plan
+   */
+  move(guids, plan) {
+    const origin = slotOf(this.state, guids[0])?.guid ?? "";
+    const attempt = () =>
+      this.#send((state) => {
+        const there = state.slots.get(origin)?.cards ?? [];
+        if (!guids.every((guid) => there.includes(guid))) throw tooLate();
+        const cards = guids.flatMap((guid) => state.cards.get(guid) ?? []);
+        return plan(state, cards);
+      });
+    return this.#inTurn(() => {
+      const before = this.state;
+      return attempt().catch((error) => {
+        if (this.state === before || Refusal.is(error, "OFFLINE")) throw error;
+        return attempt();
+      });
+    }).catch(showRefusal);
+  }
+
+  forget() {
+    this.state = BARE;
+    this.company = NOBODY;
+    this.selection = new Selection();
+    this.onChange();
+  }
+
+  /** @param {(state: State) => Change} plan */
+  async #send(plan) {
+    return this.link.request("update", writeUpdate(plan(this.state)));
+  }
+
+  /** @param {() => Promise<unknown>} act */
+  #inTurn(act) {
+    const done = this.#lastMove.then(act);
+    this.#lastMove = done.catch(() => {});
+    return done;
+  }
+
+  /** @param {State} state */
+  #become(state) {
+    this.selection.follow(this.state, state);
+    const hands = new Map(this.company.seats.map(({ actor, hand }) => [actor, hand]));
+    this.state = Object.assign({}, state, { hands });
+    this.onChange();
+  }
+}
+
+export function tooLate() {
+  const message = t("Someone else got there first. Look at the table and try again.");
+  return new Refusal({ code: "STALE", message });
+}
