@@ -53,6 +53,7 @@ function showMats({ state, actor, pile }) {
  * @returns {import("./cards.js").Shown[]}
  */
 function cardsOfStack({ state, actor, selection }, { slot, at, cards }) {
+  const isCountedByLabel = slot.name !== LOOSE && cards.length === slot.cards.length;
   return cards.slice(-DRAWN_OF_A_STACK).map((card) => {
     const isTop = card === cards.at(-1);
     return {
@@ -60,7 +61,7 @@ function cardsOfStack({ state, actor, selection }, { slot, at, cards }) {
       reachable: isTop && canRead(slot, actor),
       chosen: selection.cards.includes(card.guid),
       label: `${cardName(card)}, ${slotName(state, slot)}`,
-      count: isTop ? cards.length : 1,
+      count: isTop && !isCountedByLabel ? cards.length : 1,
       numbers: {
         ...fractionsOf(at),
         turn: card.geometry.rotation,

@@ -3,7 +3,7 @@
 import { mountArrowKeys } from "../../playhall/arrow-keys.js";
 import { find, findAll } from "../../playhall/dom.js";
 import { canArrange } from "../state/access.js";
-import { placeOf } from "../state/layout.js";
+import { LOOSE, placeOf } from "../state/layout.js";
 import { moveSlot, nudge } from "../state/moves.js";
 import { movableOnFelt, useTool } from "./tools.js";
 
@@ -49,9 +49,9 @@ function pressTwice(visit, event) {
   const node = event.target instanceof Element && event.target.closest("#felt button[data-card]");
   if (!(node instanceof HTMLElement)) return;
   chooseAlone(visit, node.dataset.card ?? "");
-  const isDeck =
-    node.matches(".is-down[data-count]") && visit.pile?.cards.at(-1) === node.dataset.card;
-  useTool(visit, isDeck ? "draw" : "flip");
+  const { name, cards = [] } = visit.pile ?? {};
+  const isDeck = name !== LOOSE && cards.at(-1) === node.dataset.card && cards.length > 1;
+  useTool(visit, isDeck && node.matches(".is-down") ? "draw" : "flip");
 }
 
 /** @type {(visit: Visit, event: KeyboardEvent) => void} */

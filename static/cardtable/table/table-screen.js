@@ -3,6 +3,7 @@
 import { mountRoomChat } from "../../playhall/chat/room-chat.js";
 import { find } from "../../playhall/dom.js";
 import { t } from "../../playhall/i18n.js";
+import { foldPanel } from "../../playhall/panels.js";
 import { Room } from "../../playhall/room/room.js";
 import { showSeats } from "../../playhall/turns/seats.js";
 import { mountSetUp } from "../dialogs/set-up.js";
@@ -26,12 +27,13 @@ export class TableScreen {
   #visit = new Visit(this.#link);
   #ghosts = new Ghosts(this.#visit);
   #notices = new Notices(this.#visit);
-  #hasAskedToSit = false;
+  #isArriving = true;
 
   constructor() {
     const [link, room, visit] = [this.#link, this.#room, this.#visit];
     const dragging = new Dragging(visit);
     visit.onChange = () => this.#draw();
+    foldPanel("players", true);
     mountInput(visit);
     mountLog(visit);
     mountCounters(visit);
@@ -40,7 +42,7 @@ export class TableScreen {
       visit.company.seats.map(({ accountId, name }) => ({ id: accountId ?? name, name })),
     );
     link.on("connect", () => {
-      this.#hasAskedToSit = false;
+      this.#isArriving = true;
     });
     link.on("table", () => this.#settle());
     link.on("refused", ({ message }) => room.end(t("You cannot join this room"), message));
@@ -70,10 +72,10 @@ export class TableScreen {
   async #settle() {
     const { actor, free } = this.#visit.company;
     const wantsASeat = !actor && !this.#room.watching && free.length === 0;
-    if (wantsASeat && !this.#hasAskedToSit) {
-      this.#hasAskedToSit = true;
-      await this.#visit.ask("sit");
-    }
+    // Later, having no seat means having left or been kicked.
+    const isArriving = this.#isArriving;
+    this.#isArriving = false;
+    if (wantsASeat && isArriving) await this.#visit.ask("sit");
     if (this.#visit.company.id) this.#stage.dataset.state = "open";
   }
 

@@ -2,6 +2,7 @@
 
 from itertools import cycle, islice
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.cardtable.browser.pages import Player, centre_of
@@ -64,6 +65,7 @@ class CrazyEights:
             player.expect_count("Discard", discards)
 
 
+@pytest.mark.timeout(400)  # The shuffle decides how many turns it takes.
 def test_three_players_one_by_touch_play_a_hand_of_crazy_eights(arrive):
     ada = arrive("Ada")
     path = ada.create()
@@ -122,6 +124,23 @@ def test_a_refresh_keeps_the_hand(arrive):
     ada.page.reload()
     expect(ada.hand).to_have_count(5)
     assert ada.card_names() == names
+
+
+def test_a_player_who_leaves_or_is_kicked_does_not_sit_down_again(arrive):
+    ada = arrive("Ada")
+    path = ada.create()
+    bob, cai = arrive("Bob", path), arrive("Cai", path)
+    bob.page.reload()
+    expect(bob.page.locator("#own-side")).to_be_visible()
+    bob.press("Leave the room")
+    bob.confirm("Leave")
+    expect(bob.page.locator("#start-title")).to_be_visible()
+
+    ada.page.locator("#players .panel-toggle").click()
+    ada.press("Kick Cai")
+    ada.confirm("Kick")
+    expect(cai.page.locator("#ending")).to_contain_text("Your visit is over")
+    expect(ada.page.locator(".rival")).to_have_count(0)
 
 
 def test_a_card_dropped_on_a_player_is_theirs_once_they_accept(arrive):
