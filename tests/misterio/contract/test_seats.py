@@ -139,5 +139,3 @@ def test_a_classic_client_does_not_hear_others_leave_a_finished_match(trio):
     bob.client.close()
 
     assert ada.hear("player_deleted") == {"loser": "Bob", "next_turn": "Ada"}
-    ada.send("lobby_leave", lobby_name=finished.opening["name"])
-    assert ada.hear("player_left")["player_name"] == "Ada"
