@@ -51,10 +51,11 @@ class Resident:
             self._runner.hear(*read_event(self._inbox.popleft()))
         return self._runner.step()
 
-    def send(self, line: str, packet: Packet) -> None:
+    def send(self, line: str, packet: Packet, more: bool = False) -> bool:
         """See ``Carrier``."""
         self._inbox.append(packet)
         self._stage.wake()
+        return False
 
     def backlog(self, line: str) -> int:
         """See ``Carrier``."""

@@ -98,7 +98,7 @@ def _build_hall(app: Flask, settings: Settings, tasks: Tasks, async_mode: str) -
         members=members,
         usher=Usher(rooms, members, presence, broker),
         talk=Talk(accounts, rates, limits),
-        engine=Engine(app, limits, async_mode),
+        engine=Engine(app, settings, tasks, async_mode),
     )
 
 

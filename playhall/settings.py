@@ -32,6 +32,7 @@ class Settings:
     games: tuple[str, ...] = BUILT_IN_GAMES
     rate_limits: bool = True
     limits: Limits = field(default_factory=Limits)
+    fast_path: bool = True
 
 
 def read_settings(environment: Mapping[str, str]) -> Settings:
@@ -47,6 +48,7 @@ def read_settings(environment: Mapping[str, str]) -> Settings:
         games=_games(given),
         rate_limits=_switch(given, "PLAYHALL_RATE_LIMITS"),
         limits=_limits(given),
+        fast_path=_switch(given, "PLAYHALL_FAST_PATH"),
     )
 
 

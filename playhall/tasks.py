@@ -36,6 +36,14 @@ class Tasks(Protocol):
         """Run a long computation without holding up other clients. It must take no locks."""
 
 
+def run_logged(job: Callable[[], None]) -> None:
+    """Run a job that has no caller to tell of its failure."""
+    try:
+        job()
+    except Exception:
+        log.exception("A background job failed")
+
+
 class ThreadTasks:
     """Tasks on real threads."""
 
@@ -53,10 +61,7 @@ class ThreadTasks:
         def run() -> None:
             if delay > 0:
                 time.sleep(delay)
-            try:
-                job()
-            except Exception:
-                log.exception("A background job failed")
+            run_logged(job)
 
         self._spawn(run)
 

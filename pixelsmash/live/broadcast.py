@@ -1,10 +1,12 @@
 """Sends a canvas to its viewers in frames, each encoded once however many are watching."""
 
 import threading
+from collections import deque
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from pixelsmash.live.company import Company
-from pixelsmash.live.news import News, Notice, delta_readers, followers_of_writes
+from pixelsmash.live.news import News, Notice, delta_readers
 from pixelsmash.live.viewers import Viewer
 from pixelsmash.rules.canvas import Canvas
 from pixelsmash.views import delta, state
@@ -14,6 +16,30 @@ from playhall.tasks import Tasks
 
 NAMESPACE = "/"
 FRAME_SECONDS = 0.05
+_TOLERABLE_DELAY = 0.005
+_KEPT_PATCHES = 40
+
+
+class _Packed(NamedTuple):
+    """The board's part of a snapshot, compressed."""
+
+    seq: int
+    data: state.Json
+
+
+class _Patch(NamedTuple):
+    since: int
+    seq: int
+    packet: Packet
+
+
+class _Crowd(NamedTuple):
+    """A frame's viewers, by what each gets of the board. ``late`` ones get nothing."""
+
+    patched: list[Viewer]
+    plain: list[Viewer]
+    recovered: list[Viewer]
+    late: list[Viewer]
 
 
 class Broadcast:
@@ -34,6 +60,11 @@ class Broadcast:
         self._sending = threading.Lock()
         self._frame_booked = False
         self._next_frame = 0.0
+        self._packing = threading.Lock()
+        self._packed: _Packed | None = None
+        # While a snapshot is being compressed, frames go on, and are kept to follow it.
+        self._awaiting = 0
+        self._missed: deque[_Patch] = deque(maxlen=_KEPT_PATCHES)
 
     def book_frame(self) -> None:
         """With ``lock`` held: have a frame sent, at once if the canvas has been quiet."""
@@ -48,72 +79,124 @@ class Broadcast:
         return self._header() | {"pixels": self._rows.current()}
 
     def show(self, viewer: Viewer) -> None:
-        """Send one viewer the whole state, now."""
+        """Send one viewer the whole state, no older than this call."""
+        if viewer.delta:
+            self._show_snapshot(viewer)
+            return
         with self._sending:
-            if viewer.delta:
-                self._send_snapshot([viewer])
-            else:
-                with self.lock:
-                    game, seq = self.game_state(), self._canvas.board.seq
-                _deliver(event_packet(NAMESPACE, "game-state", game), [viewer], seq)
+            with self.lock:
+                game, seq = self.game_state(), self._canvas.board.seq
+            _deliver(event_packet(NAMESPACE, "game-state", game), [viewer], seq)
 
     def send_frame(self) -> None:
         """Send the news, then the board as it stands after that news."""
         with self._sending:
             with self.lock:
-                self._frame_booked = False
-                self._next_frame = self._tasks.now() + FRAME_SECONDS
+                self._start_frame()
                 board = self._canvas.board
-                seq = board.seq
+                seq, changes = board.seq, board.take_changes()
                 news, self.news = self.news, News()
-                changes = board.take_changes()
-                viewers = [viewer for viewer in self.company.viewers.values() if viewer.seq >= 0]
-                owed = self._sort_out(viewers, header_changed=news.header_changed)
                 if news.info_changed:
                     news.items.append(Notice("canvas-info", self._info(), delta_readers))
-                patched = [v for v in viewers if v.delta and not v.behind and v.seq < seq]
-                patch = delta.patch(board, changes) if patched else None
-                plain = [viewer for viewer in owed if not viewer.delta]
-                game = self.game_state() if plain else None
+                crowd = self._sort_out(header_changed=news.header_changed)
+                mail = self._address(news)
+                is_wanted = crowd.patched or (self._awaiting and changes.since < seq)
+                patch = delta.patch(board, changes) if is_wanted else None
+                game = self.game_state() if crowd.plain else None
 
-            self._send_news(news, viewers)
-            if patch:
-                _deliver(self._encode("canvas-patch", patch), patched, seq)
+            followed = set(crowd.plain)
+            for notice, audience in mail:
+                packet = event_packet(NAMESPACE, notice.event, notice.payload)
+                for viewer in audience:
+                    viewer.connection.send(packet, viewer in followed)
             if game:
-                _deliver(event_packet(NAMESPACE, "game-state", game), plain, seq)
-            self._send_snapshot([viewer for viewer in owed if viewer.delta])
-            if any(viewer.behind for viewer in viewers):
+                _deliver(event_packet(NAMESPACE, "game-state", game), crowd.plain, seq)
+            if patch:
+                packet = event_packet(NAMESPACE, "canvas-patch", seq, self._compress(patch))
+                _deliver(packet, crowd.patched, seq)
+                if self._awaiting:
+                    self._missed.append(_Patch(changes.since, seq, packet))
+            if crowd.recovered:
+                self._send_snapshot(self._pack(seq), crowd.recovered)
+            if crowd.late:
                 with self.lock:
                     self.book_frame()
 
-    def _sort_out(self, viewers: list[Viewer], *, header_changed: bool) -> list[Viewer]:
-        """Mark who falls behind with this frame, and give those who can take a whole state."""
-        seq = self._canvas.board.seq
-        for viewer in viewers:
-            if (header_changed or viewer.seq < seq) and (not viewer.delta or viewer.is_slow):
+    def _start_frame(self) -> None:
+        self._frame_booked, now = False, self._tasks.now()
+        is_on_the_beat = 0 <= now - self._next_frame < _TOLERABLE_DELAY
+        self._next_frame = (self._next_frame if is_on_the_beat else now) + FRAME_SECONDS
+        if self._packed and self._packed.seq < self._canvas.board.seq and not self._awaiting:
+            self._packed = None
+
+    def _sort_out(self, *, header_changed: bool) -> _Crowd:
+        """Mark who falls behind with this frame. A crowd passes here, so it is one plain loop."""
+        seq, crowd = self._canvas.board.seq, _Crowd([], [], [], [])
+        patched = crowd.patched
+        for viewer in self.company.viewers.values():
+            if viewer.seq < 0 or not (viewer.seq < seq or header_changed or viewer.behind):
+                continue
+            if viewer.queued and viewer.is_slow:
                 viewer.behind = True
-        return [viewer for viewer in viewers if viewer.behind and not viewer.is_slow]
+                crowd.late.append(viewer)
+            elif not viewer.delta:
+                crowd.plain.append(viewer)
+            elif viewer.behind:
+                crowd.recovered.append(viewer)
+            elif viewer.seq < seq:
+                patched.append(viewer)
+        return crowd
 
-    def _send_news(self, news: News, viewers: list[Viewer]) -> None:
-        for notice in news.notices(with_echoes=any(map(followers_of_writes, viewers))):
-            if audience := [viewer for viewer in viewers if notice.audience(viewer)]:
-                packet = event_packet(NAMESPACE, notice.event, notice.payload)
-                for viewer in audience:
-                    viewer.connection.send(packet)
+    def _address(self, news: News) -> list[tuple[Notice, list[Viewer]]]:
+        company, mail = self.company, []
+        for notice in news.notices(with_echoes=bool(company.followers)):
+            viewers = company.followers if notice.is_for_followers else company.viewers.values()
+            if audience := [v for v in viewers if v.seq >= 0 and notice.audience(v)]:
+                mail.append((notice, audience))
+        return mail
 
-    def _send_snapshot(self, viewers: list[Viewer]) -> None:
-        if viewers:
-            with self.lock:
-                snapshot = delta.snapshot(self._canvas.board, self._header())
-            packet = self._encode("canvas-snapshot", snapshot)
-            for viewer in viewers:
-                viewer.snapshot_bytes = len(packet.data)
-            _deliver(packet, viewers, snapshot.seq)
+    def _show_snapshot(self, viewer: Viewer) -> None:
+        with self.lock:
+            self._awaiting += 1
+            seq = self._canvas.board.seq
+        try:
+            packed = self._pack(seq)
+            with self._sending:
+                self._send_snapshot(packed, [viewer])
+                for since, seq, packet in self._missed:
+                    if since <= viewer.seq < seq:
+                        _deliver(packet, [viewer], seq)
+                with self.lock:
+                    if viewer.seq < self._canvas.board.changes.since:
+                        viewer.behind = True
+                        self.book_frame()
+        finally:
+            with self._sending, self.lock:
+                self._awaiting -= 1
+                if not self._awaiting:
+                    self._missed.clear()
 
-    def _encode(self, event: str, change: delta.Delta) -> Packet:
+    def _pack(self, at_least: int) -> _Packed:
+        """Everyone who arrives while one is being made shares the next."""
+        with self._packing:
+            packed = self._packed
+            if packed is None or packed.seq < at_least:
+                with self.lock:
+                    snapshot = delta.snapshot(self._canvas.board)
+                packed = self._packed = _Packed(snapshot.seq, self._compress(snapshot))
+            return packed
+
+    def _send_snapshot(self, packed: _Packed, viewers: list[Viewer]) -> None:
+        with self.lock:
+            data = self._header() | packed.data | {"seq": packed.seq}
+        packet = event_packet(NAMESPACE, "canvas-snapshot", packed.seq, data)
+        for viewer in viewers:
+            viewer.snapshot_bytes = len(packet.wire)
+        _deliver(packet, viewers, packed.seq)
+
+    def _compress(self, change: delta.Delta) -> state.Json:
         is_slow = change.planes and self._canvas.board.size > state.MOST_PLAIN_PIXELS
-        data = self._tasks.offload(change.data) if is_slow else change.data()
-        return event_packet(NAMESPACE, event, change.seq, data)
+        return self._tasks.offload(change.data) if is_slow else change.data()
 
     def _info(self) -> state.Json:
         return state.info(self._canvas, host_away=self.company.host_away)
@@ -126,11 +209,12 @@ class Broadcast:
             **self._info(),
             "private": self._room.private,
             "seq": self._canvas.board.seq,
-            "players": {sid: viewer.entry for sid, viewer in self.company.viewers.items()},
+            "players": self.company.entries.copy(),
         }
 
 
 def _deliver(packet: Packet, viewers: Iterable[Viewer], seq: int) -> None:
     for viewer in viewers:
+        connection = viewer.connection
         viewer.seq, viewer.behind = seq, False
-        viewer.connection.send(packet)
+        viewer.queued = connection.engine.send(connection.line, packet)

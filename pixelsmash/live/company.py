@@ -3,6 +3,7 @@
 from pixelsmash.live.viewers import Viewer
 from pixelsmash.rules.canvas import Canvas
 from pixelsmash.rules.pixels import Painter
+from pixelsmash.views.state import Json
 
 _MOST_DEPARTED = 4096
 
@@ -13,6 +14,8 @@ class Company:
     def __init__(self, canvas: Canvas) -> None:
         """Start with nobody."""
         self.viewers: dict[str, Viewer] = {}
+        self.entries: dict[str, Json] = {}
+        self.followers: set[Viewer] = set()  # of writes
         self._canvas = canvas
         self._hosts: set[Viewer] = set()
         self._residents = 0
@@ -34,21 +37,32 @@ class Company:
     def add(self, viewer: Viewer) -> None:
         """Take in a viewer."""
         self.viewers[viewer.sid] = viewer
+        self.describe(viewer)
         self._residents += viewer.resident
         if viewer.host:
-            self._hosts.add(viewer)
+            self.promote(viewer)
+        elif not viewer.delta:
+            self.followers.add(viewer)
+
+    def describe(self, viewer: Viewer) -> Json:
+        """Bring a viewer's entry in ``players`` up to date, and give it."""
+        entry = self.entries[viewer.sid] = viewer.entry
+        return entry
 
     def promote(self, viewer: Viewer) -> None:
         """Make a viewer a host."""
         viewer.host = True
+        self.followers.add(viewer)
         self._hosts.add(viewer)
 
     def remove(self, viewer: Viewer) -> bool:
         """Let a viewer go. False if it had gone already."""
         if self.viewers.pop(viewer.sid, None) is None:
             return False
+        del self.entries[viewer.sid]
         self._residents -= viewer.resident
         self._hosts.discard(viewer)
+        self.followers.discard(viewer)
         self._departed[viewer.sid] = viewer.painter
         if len(self._departed) > _MOST_DEPARTED:
             del self._departed[next(iter(self._departed))]

@@ -90,7 +90,7 @@ class Easel:
         """Tell the others a viewer's name and roles."""
         with self._broadcast.lock:
             if viewer.sid in self.company.viewers:
-                self._broadcast.news.arrivals[viewer.sid] = viewer.entry
+                self._broadcast.news.arrivals[viewer.sid] = self.company.describe(viewer)
                 self._broadcast.book_frame()
 
     def follow_creator(self, room: Room) -> None:
@@ -100,7 +100,7 @@ class Easel:
             for viewer in self.company.viewers.values():
                 if viewer.painter.account_id == room.creator_id:
                     self.company.promote(viewer)
-                    self._broadcast.news.arrivals[viewer.sid] = viewer.entry
+                    self._broadcast.news.arrivals[viewer.sid] = self.company.describe(viewer)
             self._finish_operation()
 
     def leave(self, viewer: Viewer) -> None:

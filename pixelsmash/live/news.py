@@ -39,6 +39,11 @@ class Notice(NamedTuple):
     payload: object
     audience: Audience
 
+    @property
+    def is_for_followers(self) -> bool:
+        """Whether it can only be for followers of writes, so that a crowd need not be asked."""
+        return self.audience in {followers_of_writes, hosts}
+
 
 class Echo(NamedTuple):
     """Writes that were accepted, and the socket that sent them."""

@@ -15,6 +15,7 @@ class Viewer:
     """``seq`` is the newest change sent to it. A viewer that is ``behind`` needs a whole state.
 
     A ``program`` is a host that came with the token, and a ``resident`` one inside the server.
+    ``queued`` is false if the last state went straight out, so that it cannot be slow.
     """
 
     connection: Connection
@@ -26,6 +27,7 @@ class Viewer:
     seq: int = -1
     behind: bool = False
     snapshot_bytes: int = 0
+    queued: bool = True
 
     @property
     def sid(self) -> str:

@@ -36,7 +36,8 @@ class Board:
         self.status: dict[int, Status] = {}
         self.owners = Owners()
         self.seq = 0
-        self.row_seq = np.zeros(height, np.int64)
+        # The pixels changed since a reader last put a set here; None stands for all of them.
+        self.stale: set[int] | None = None
         self.changes = Changes(since=0)
         self._touched = False
 
@@ -81,7 +82,8 @@ class Board:
                 self.status[index] = status
             self.changes.statuses.add(index)
         self.changes.pixels.add(index)
-        self.row_seq[y] = self.seq + 1
+        if self.stale is not None:
+            self.stale.add(index)
         self._touched = True
 
     def recolor(self, color: Plane) -> None:
@@ -91,11 +93,13 @@ class Board:
         if not count:
             return
         if self._is_many(int(count)):
-            self.changes.all_colors = True
+            self.changes.all_colors, self.stale = True, None
         else:
-            self.changes.pixels.update(np.flatnonzero(differs).tolist())
+            changed = np.flatnonzero(differs).tolist()
+            self.changes.pixels.update(changed)
+            if self.stale is not None:
+                self.stale.update(changed)
         self.color = color
-        self.row_seq[differs.any(axis=1)] = self.seq + 1
         self._touched = True
 
     def wipe(self) -> None:
@@ -104,7 +108,7 @@ class Board:
         self.changes.statuses.update(self.status)
         self.status.clear()
         self.changes.all_colors = self.changes.all_owners = True
-        self.row_seq[:] = self.seq + 1
+        self.stale = None
         self._touched = True
 
     def commit(self) -> None:
@@ -129,5 +133,5 @@ class Board:
         if forgotten := self.owners.make_room(set(on_board.tolist())):
             self.owner[np.isin(self.owner, forgotten)] = NOBODY
             self.changes.all_owners = True
-            self.row_seq[:] = self.seq + 1
+            self.stale = None
             self._touched = True

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 Plane = NDArray[np.uint16]
@@ -45,19 +47,48 @@ def _decay(plane: Plane, _tick: Tick) -> Plane:
 
 def _rainbow(plane: Plane, tick: Tick) -> Plane:
     height, width = plane.shape
-    shifted = plane + np.arange(width, dtype=np.uint32)
-    shifted += np.arange(height, dtype=np.uint32)[:, np.newaxis]
-    return (shifted % tick.colors).astype(np.uint16)
+    kind = _wide_enough(2 * tick.colors)
+    # Row y of this view is the same line of numbers, read from its y-th on.
+    diagonals = sliding_window_view(
+        (np.arange(height + width - 1) % tick.colors).astype(kind), width
+    )
+    shifted: Plane = plane + diagonals
+    # Below `colors` the subtraction wraps round to a large number, so this is the remainder.
+    np.minimum(shifted, shifted - kind(tick.colors), out=shifted)
+    return shifted.astype(np.uint16, copy=False)
 
 
-def _wind(plane: Plane, _tick: Tick) -> Plane:
-    return (np.roll(plane, -1, axis=1).astype(np.uint32) * 9 // 10).astype(np.uint16)
+def _wind(plane: Plane, tick: Tick) -> Plane:
+    blown = np.roll(plane, -1, axis=1).astype(_wide_enough(9 * tick.colors), copy=False)
+    blown *= 9
+    blown //= 10
+    return blown.astype(np.uint16, copy=False)
 
 
 def _snow(plane: Plane, tick: Tick) -> Plane:
-    random = np.random.default_rng(tick.seed)
-    flakes = random.integers(tick.colors, size=plane.shape, dtype=np.uint16)
-    return np.where(random.random(plane.shape, dtype=np.float32) < tick.probability, flakes, plane)
+    bits = np.random.SFC64(tick.seed)
+    # Each colour has an equal share of the 16-bit numbers. The few left over are drawn again.
+    flakes: Plane = _noise(bits, plane, np.uint16)
+    flakes //= 2**16 // tick.colors
+    if 2**16 % tick.colors:
+        unlucky = np.flatnonzero(flakes >= tick.colors)
+        flakes.flat[unlucky] = np.random.Generator(bits).integers(tick.colors, size=len(unlucky))
+    if tick.probability < 1:
+        # Arithmetic, because choosing at random makes the processor guess wrong half the time.
+        flakes -= plane
+        flakes *= _noise(bits, plane, np.uint32) < int(tick.probability * 2**32)
+        flakes += plane
+    return flakes
+
+
+def _noise(bits: np.random.BitGenerator, like: Plane, kind: type[np.unsignedinteger]) -> Any:
+    words = bits.random_raw(like.size * np.dtype(kind).itemsize // 8 + 1)
+    return words.view(kind)[: like.size].reshape(like.shape)
+
+
+def _wide_enough(limit: int) -> Any:
+    """The narrower the numbers, the more of them each instruction works on."""
+    return np.uint16 if limit < 2**16 else np.uint32
 
 
 ENGINES: dict[str, Callable[[Plane, Tick], Plane]] = {

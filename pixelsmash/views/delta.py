@@ -32,14 +32,14 @@ class Delta:
         return self.fields | {name: _pack(plane) for name, plane in self.planes.items()}
 
 
-def snapshot(board: Board, header: Json) -> Delta:
-    """All of the board, after the fields in ``header``."""
-    fields = {
+def snapshot(board: Board) -> Delta:
+    """All of the board."""
+    fields: Json = {
         "owners": _owners(board, board.owners.painters),
         "status": _statuses(board, board.status),
     }
     planes = {"colorPlane": _color_plane(board), "ownerPlane": board.owner.astype("<u2")}
-    return Delta(board.seq, header | fields, planes)
+    return Delta(board.seq, fields, planes)
 
 
 def patch(board: Board, changes: Changes) -> Delta:

@@ -1,5 +1,8 @@
 """The plain form of a canvas: one JSON object for each pixel."""
 
+from collections.abc import Collection, Iterable
+
+import numpy as np
 import orjson
 
 from pixelsmash.rules.board import Board
@@ -80,31 +83,38 @@ def _by(owner: str | None, writer: str) -> Json:
 
 
 class Rows:
-    """``pixels[y][x]``, encoding again only the rows that changed."""
+    """``pixels[y][x]``, encoding again only the pixels that changed. A board has one at most."""
 
     def __init__(self, board: Board) -> None:
         """Follow ``board``."""
         self._board = board
+        self._cells: list[bytes] = []
         self._rows: dict[int, orjson.Fragment] = {}
-        self._seq = -1
 
     def current(self) -> list[orjson.Fragment]:
         """The rows now. The list is the caller's, and later changes do not reach it."""
-        board = self._board
-        for y in (board.row_seq > self._seq).nonzero()[0].tolist():
-            self._rows[y] = self._encode(y)
-        self._seq = board.seq
+        board, width = self._board, self._board.width
+        stale, board.stale = board.stale, set()
+        rows: Iterable[int]
+        if stale is None or not self._cells:
+            self._cells, rows = self._encode(range(board.size)), range(board.height)
+        else:
+            for index, cell in zip(stale, self._encode(stale), strict=True):
+                self._cells[index] = cell
+            rows = {index // width for index in stale}
+        for y in rows:
+            row = b",".join(self._cells[y * width : (y + 1) * width])
+            self._rows[y] = orjson.Fragment(b"[%b]" % row)
         return list(self._rows.values())
 
-    def _encode(self, y: int) -> orjson.Fragment:
-        board = self._board
-        slots = board.owner[y].tolist()
-        painters = board.owners.painters
+    def _encode(self, indexes: Collection[int]) -> list[bytes]:
+        board, at = self._board, np.fromiter(indexes, np.intp, len(indexes))
+        slots, colors = board.owner.take(at).tolist(), board.color.take(at).tolist()
+        painters, status, width = board.owners.painters, board.status.get, board.width
         owner = {slot: orjson.dumps(painters[slot].sid if slot else None) for slot in set(slots)}
-        status, first = board.status.get, y * board.width
-        row = b",".join(
-            b'{"x":%d,"y":%d,"state":{"color":%d,"owner":%b,"status":%b}}'
-            % (x, y, color, owner[slot], status(first + x, NO_STATUS))
-            for x, (color, slot) in enumerate(zip(board.color[y].tolist(), slots, strict=True))
-        )
-        return orjson.Fragment(b"[%b]" % row)
+        # Of the orders that these keys can have, this one deflates best.
+        return [
+            b'{"x":%d,"state":{"status":%b,"owner":%b,"color":%d},"y":%d}'
+            % (index % width, status(index, NO_STATUS), owner[slot], color, index // width)
+            for index, slot, color in zip(indexes, slots, colors, strict=True)
+        ]

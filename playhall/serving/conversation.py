@@ -11,6 +11,7 @@
 Any origin may connect, so find out who is calling with ``identify``, in the route.
 """
 
+import contextlib
 import logging
 import threading
 import time
@@ -22,7 +23,8 @@ from wsproto.frame_protocol import CloseReason
 
 from playhall.limits import Limits
 from playhall.serving.backlog import Backlog
-from playhall.serving.websocket import WebSocket, serve_websocket
+from playhall.serving.upgrade import serve_websocket
+from playhall.serving.websocket import EagerWebSocket, Terms, WebSocket
 
 log = logging.getLogger(__name__)
 
@@ -34,13 +36,10 @@ _GOODBYE_SECONDS = 2.0
 class Conversation:
     """The request's own thread iterates over what the client says. Any thread may send or close."""
 
-    def __init__(self, websocket: WebSocket, capacity: int, ping_seconds: float) -> None:
-        """Made by ``converse``."""
+    def __init__(self, websocket: WebSocket) -> None:
+        """Made by ``converse``. As it is, it suits a WebSocket whose writes never wait."""
         self._websocket = websocket
-        self._ping_seconds = ping_seconds
-        self._backlog: Backlog[str | bytes] = Backlog(capacity)
         self._goodbye: tuple[int, str] | None = None
-        self._done_reading = threading.Event()
 
     def __iter__(self) -> Iterator[str | bytes]:
         """Whole messages, until either side closes, or the client falls silent or behind."""
@@ -55,18 +54,15 @@ class Conversation:
 
         A client that is too far behind is dropped. Once closed, this does nothing.
         """
-        if not self._backlog.put(message):
-            self.close(CloseReason.POLICY_VIOLATION)
-            self._websocket.abort()  # it is not reading, so a goodbye would not reach it
+        with contextlib.suppress(OSError):
+            self._websocket.send(message)
 
     def close(self, code: int = CloseReason.NORMAL_CLOSURE, reason: str = "") -> None:
         """Say goodbye after what is queued. It never waits, and the first call counts."""
         self._goodbye = self._goodbye or (code, reason)
-        self._backlog.close()
+        self._websocket.close(code, reason)
 
-    def _hold(self, talk: Callable[["Conversation"], None]) -> None:
-        writer = threading.Thread(target=self._write, daemon=True)
-        writer.start()
+    def _talk(self, talk: Callable[["Conversation"], None]) -> None:
         try:
             talk(self)
         except Exception:
@@ -74,6 +70,32 @@ class Conversation:
             self.close(CloseReason.INTERNAL_ERROR, "Something went wrong on the server.")
         finally:
             self.close()
+
+
+class _QueuedConversation(Conversation):
+    """With a writer thread, for a WebSocket whose writes wait."""
+
+    def __init__(self, websocket: WebSocket, capacity: int, ping_seconds: float) -> None:
+        super().__init__(websocket)
+        self._ping_seconds = ping_seconds
+        self._backlog: Backlog[str | bytes] = Backlog(capacity)
+        self._done_reading = threading.Event()
+
+    def send(self, message: str | bytes) -> None:
+        if not self._backlog.put(message):
+            self.close(CloseReason.POLICY_VIOLATION)
+            self._websocket.abort()  # it is not reading, so a goodbye would not reach it
+
+    def close(self, code: int = CloseReason.NORMAL_CLOSURE, reason: str = "") -> None:
+        self._goodbye = self._goodbye or (code, reason)
+        self._backlog.close()
+
+    def _hold(self, talk: Callable[[Conversation], None]) -> None:
+        writer = threading.Thread(target=self._write, daemon=True)
+        writer.start()
+        try:
+            self._talk(talk)
+        finally:
             self._done_reading.set()
             writer.join(self._ping_seconds * _MISSED_PINGS)
             if writer.is_alive():
@@ -114,17 +136,15 @@ def converse(
     """
 
     def hold(websocket: WebSocket) -> None:
-        Conversation(websocket, limits.queued_bytes, ping_seconds)._hold(talk)
+        if isinstance(websocket, EagerWebSocket):
+            websocket.keep_alive()
+            Conversation(websocket)._talk(talk)
+        else:
+            _QueuedConversation(websocket, limits.queued_bytes, ping_seconds)._hold(talk)
 
+    terms = Terms(limits.message_bytes, limits.queued_bytes, ping_seconds * _MISSED_PINGS)
     return _Upgrade(
-        lambda environ, start_response: serve_websocket(
-            environ,
-            start_response,
-            hold,
-            largest=limits.message_bytes,
-            timeout=ping_seconds * _MISSED_PINGS,
-            subprotocols=subprotocols,
-        )
+        lambda environ, start: serve_websocket(environ, start, hold, terms, subprotocols)
     )
 
 

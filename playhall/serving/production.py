@@ -1,34 +1,50 @@
 """The production server, on eventlet. Import it only after ``patch_standard_library``."""
 
+import contextlib
+import gc
 import logging
 import os
 import signal
 import socket
+import sys
+import threading
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar, cast
 
 import click
 import eventlet
+import eventlet.hubs
 import eventlet.tpool
 import eventlet.wsgi
 
 from playhall.factory import create_app
 from playhall.serving.addresses import LISTENING_ON, addresses
+from playhall.serving.direct import DirectWebSocket
+from playhall.serving.upgrade import WEBSOCKET_KIND
 from playhall.settings import StartupError, read_settings
-from playhall.tasks import ThreadTasks
+from playhall.tasks import ThreadTasks, run_logged
 
 T = TypeVar("T")
 
 _BACKLOG = 4096
 _IDLE_SECONDS = 75
+_POLITE = 5
 
 
 class GreenTasks(ThreadTasks):
     """Tasks on green threads, with a pool of real ones for long computations."""
 
+    def after(self, delay: float, job: Callable[[], None]) -> None:
+        """See ``Tasks``. Until it is due it is only a timer, with no thread's memory."""
+        thread = partial(run_logged, job)
+        eventlet.hubs.get_hub().schedule_call_global(
+            max(delay, 0), lambda: eventlet.greenthread.greenlet.greenlet(thread).switch()
+        )
+
     def offload(self, job: Callable[[], T]) -> T:
         """See ``Tasks``."""
-        return cast("T", eventlet.tpool.execute(job))
+        return cast("T", eventlet.tpool.execute(_politely, job))
 
     def _spawn(self, run: Callable[[], None]) -> None:
         eventlet.spawn_n(run)
@@ -48,13 +64,18 @@ def serve(host: str, port: int) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, _frame: stop.append(number))
 
+    # eventlet joins a chunked request's pieces without saying so, and Flask would see no body.
+    environ: dict[str, object] = {"wsgi.input_terminated": True}
+    if settings.fast_path:
+        environ[WEBSOCKET_KIND] = DirectWebSocket
+    _shorten_pauses()
+
     # Not socketio.run(), which stops at 1,024 connections and lets two servers share a port.
     server = eventlet.spawn(
         eventlet.wsgi.server,
         listener,
         app,
-        # eventlet joins a chunked request's pieces without saying so, and Flask would see no body.
-        environ={"wsgi.input_terminated": True},
+        environ=environ,
         max_size=settings.limits.connections,
         socket_timeout=_IDLE_SECONDS,
         log=logging.getLogger("playhall.http"),
@@ -70,6 +91,23 @@ def serve(host: str, port: int) -> None:
     app.extensions["playhall"].close()
     if server.dead:
         server.wait()
+
+
+def _shorten_pauses() -> None:
+    # What is loaded by now stays for good, and need not be searched for garbage again.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(5_000, 10, 100)
+    # Each write to a socket lets go of the interpreter, and waits this long to have it back.
+    sys.setswitchinterval(0.0005)
+
+
+def _politely(job: Callable[[], T]) -> T:
+    """On Linux a thread has a priority of its own, so that clients go first on a busy core."""
+    if sys.platform == "linux":
+        with contextlib.suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), _POLITE)
+    return job()
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -7,180 +7,137 @@ import contextlib
 import socket
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from wsgiref.types import StartResponse, WSGIEnvironment
+from typing import NamedTuple
 
-from werkzeug.datastructures import EnvironHeaders
-from wsproto import ConnectionType, WSConnection, events
 from wsproto.frame_protocol import CloseReason
-from wsproto.utilities import LocalProtocolError, RemoteProtocolError
 
-from playhall.serving.streaming import socket_of
+from playhall.serving.frames import FrameReader, Opcode, Violation, close_frame, frame
 
-_READ_BYTES = 32 * 1024
-_UNSENT_BYTES = 128 * 1024
+READ_BYTES = 32 * 1024
 _FAREWELL_SECONDS = 1.0
+_TEXT, _BINARY = int(Opcode.TEXT), int(Opcode.BINARY)  # an enum's members are slow to look up
+
+
+class Terms(NamedTuple):
+    """``largest`` bounds a message and ``capacity`` a backlog, in bytes.
+
+    ``timeout`` bounds a silence and a write, in seconds.
+    """
+
+    largest: int
+    capacity: int
+    timeout: float
+    deflates: bool = False
 
 
 class WebSocket:
     """One accepted connection."""
 
-    def __init__(self, sock: socket.socket, protocol: WSConnection, largest: int) -> None:
-        """Wrap a socket whose handshake is done. ``largest`` bounds a whole message, in bytes."""
+    def __init__(self, sock: socket.socket, terms: Terms) -> None:
+        """Wrap a socket whose handshake is done."""
+        self.deflates = terms.deflates
         self._socket = sock
-        self._protocol = protocol
-        self._largest = largest
+        self._frames = FrameReader(terms.largest, deflates=terms.deflates)
         self._writing = threading.Lock()
-        self._messages = self._read_messages()
+        self._is_closing = False
+        self._is_over = False
 
     def receive(self) -> str | bytes | None:
         """Wait for a whole message. None means that the connection is over."""
-        return next(self._messages, None)
+        try:
+            while not self._is_over:
+                found = self._frames.take()
+                if found is None:
+                    data = self._read()
+                    self._frames.feed(data)
+                    self._is_over = not data
+                elif found[0] == _TEXT:
+                    return found[1].decode()
+                elif found[0] == _BINARY:
+                    return found[1]
+                else:
+                    self._answer(*found)
+        except Violation as violation:
+            self.close(violation.code, violation.reason)
+        except UnicodeDecodeError:
+            self.close(CloseReason.INVALID_FRAME_PAYLOAD_DATA, "Send text as UTF-8.")
+        except OSError:
+            pass
+        self._is_over = True
+        return None
 
     def send(self, message: str | bytes) -> None:
         """Write a message, waiting while the reader is slow. Raises OSError once closed."""
-        try:
-            if isinstance(message, str):
-                self._write(events.TextMessage(message))
-            else:
-                self._write(events.BytesMessage(message))
-        except LocalProtocolError as error:
-            raise BrokenPipeError from error
+        if isinstance(message, str):
+            self._write(frame(_TEXT, message.encode(), deflate=self.deflates))
+        else:
+            self._write(frame(_BINARY, message, deflate=self.deflates))
 
     def ping(self) -> None:
         """Ask for a pong, which keeps the reader from timing out."""
-        with contextlib.suppress(OSError, LocalProtocolError):
-            self._write(events.Ping())
+        with contextlib.suppress(OSError):
+            self._write(frame(Opcode.PING, b""))
 
     def close(self, code: int = CloseReason.NORMAL_CLOSURE, reason: str = "") -> None:
         """Say goodbye, once. The reader ends when the other side has answered."""
-        with contextlib.suppress(OSError, LocalProtocolError):
-            self._write(events.CloseConnection(code, reason))
+        with contextlib.suppress(OSError):
+            self._write(close_frame(code, reason), is_last=True)
             self._socket.shutdown(socket.SHUT_WR)
 
     def abort(self) -> None:
         """End at once, with no goodbye. It never waits, and wakes whoever reads or writes."""
-        _shut(self._socket)
+        with contextlib.suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)
 
-    def _write(self, event: events.Event) -> None:
+    def hang_up(self) -> None:
+        """The reader's last call. Closing with unread data sends a reset, which loses a goodbye."""
+        self.close()
+        deadline = time.monotonic() + _FAREWELL_SECONDS
+        with contextlib.suppress(OSError):
+            self._socket.settimeout(_FAREWELL_SECONDS)
+            while time.monotonic() < deadline and self._socket.recv(READ_BYTES):
+                time.sleep(0)
+        self.abort()
+
+    def _answer(self, opcode: int, payload: bytes) -> None:
+        if opcode == Opcode.PING and not self._is_closing:
+            self._write(frame(Opcode.PONG, payload))
+        elif opcode == Opcode.CLOSE:
+            code = int.from_bytes(payload[:2])
+            is_valid = 1000 <= code <= 1003 or 1007 <= code <= 1014 or 3000 <= code < 5000
+            self.close(code if is_valid else CloseReason.NORMAL_CLOSURE)
+            self._is_over = True
+
+    def _read(self) -> bytes:
+        data = self._socket.recv(READ_BYTES)
+        if len(data) == READ_BYTES:
+            time.sleep(0)  # a socket that is never empty would starve other green threads
+        return data
+
+    def _write(self, data: bytes, *, is_last: bool = False) -> None:
         with self._writing:
-            frame = self._protocol.send(event)
+            if self._is_closing:
+                raise BrokenPipeError
+            self._is_closing = is_last
             try:
-                self._socket.sendall(frame)
+                self._socket.sendall(data)
             except OSError:
-                # Half a frame may have gone out, so nothing can follow it.
-                _shut(self._socket)
+                self.abort()  # half a frame may have gone out, so nothing can follow it
                 raise
 
-    def _read_events(self) -> Iterator[events.Event]:
-        with contextlib.suppress(OSError, LocalProtocolError):
-            while data := self._socket.recv(_READ_BYTES):
-                self._protocol.receive_data(data)
-                yield from self._protocol.events()
-                if len(data) == _READ_BYTES:
-                    time.sleep(0)  # a socket that is never empty would starve other green threads
 
-    def _read_messages(self) -> Iterator[str | bytes]:
-        message = bytearray()
-        for event in self._read_events():
-            if isinstance(event, events.CloseConnection):
-                self.close(event.code)
-                return
-            if isinstance(event, events.Ping):
-                with contextlib.suppress(OSError, LocalProtocolError):
-                    self._write(event.response())
-            elif isinstance(event, events.Message):
-                is_text = isinstance(event.data, str)
-                message += event.data.encode() if is_text else event.data
-                if len(message) > self._largest:
-                    self.close(CloseReason.MESSAGE_TOO_BIG, f"Send at most {self._largest} bytes.")
-                    return
-                if event.message_finished:
-                    yield message.decode() if is_text else bytes(message)
-                    message = bytearray()
+class EagerWebSocket(WebSocket):
+    """What a server may offer in its place: one whose writes never wait, so it needs no writer.
 
-
-def serve_websocket(
-    environ: WSGIEnvironment,
-    start_response: StartResponse,
-    converse: Callable[[WebSocket], object],
-    *,
-    largest: int,
-    timeout: float,
-    subprotocols: Sequence[str] = (),
-) -> Iterable[bytes]:
-    """Answer a WSGI request by holding a conversation. ``timeout`` bounds each read and write.
-
-    The first of ``subprotocols`` that the client offers is chosen.
+    ``backlog`` is the bytes that wait for a slow reader, who is dropped past the capacity.
     """
-    protocol = WSConnection(ConnectionType.SERVER)
-    try:
-        greeting = _shake_hands(protocol, environ, subprotocols)
-    except (RemoteProtocolError, LocalProtocolError):
-        start_response("400 Bad Request", [("Content-Type", "text/plain")])
-        return (b"This address takes a WebSocket.",)
 
-    sock = socket_of(environ)
-    if sock is None:
-        raise RuntimeError("WebSockets need eventlet's server or Werkzeug's")
-    websocket = WebSocket(sock, protocol, largest)
-    try:
-        with contextlib.suppress(OSError):
-            _tune(sock, timeout)
-            sock.sendall(greeting)
-            converse(websocket)
-    finally:
-        websocket.close()
-        _hang_up(sock)
-    return _nothing_more(environ, start_response)
+    backlog = 0
 
+    def push(self, data: bytes, more: bool = False) -> bool:
+        """Write whole frames. True if some must wait. ``more`` promises another push at once."""
+        raise NotImplementedError
 
-def _shake_hands(
-    protocol: WSConnection, environ: WSGIEnvironment, subprotocols: Sequence[str]
-) -> bytes:
-    headers = "".join(
-        f"{name}: {value}\r\n"
-        for name, value in EnvironHeaders(environ)
-        if name.lower().startswith(("host", "connection", "upgrade", "sec-websocket-"))
-    )
-    protocol.receive_data(f"GET / HTTP/1.1\r\n{headers}\r\n".encode("latin-1"))
-    request = next(protocol.events(), None)
-    offered = request.subprotocols if isinstance(request, events.Request) else []
-    chosen = next((name for name in subprotocols if name in offered), None)
-    return protocol.send(events.AcceptConnection(subprotocol=chosen))
-
-
-def _tune(sock: socket.socket, timeout: float) -> None:
-    sock.settimeout(timeout)
-    sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    # Otherwise the kernel takes megabytes of stale frames before a slow reader shows.
-    if hasattr(socket, "TCP_NOTSENT_LOWAT"):
-        with contextlib.suppress(OSError):
-            sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
-
-
-def _hang_up(sock: socket.socket) -> None:
-    """Closing with unread data sends a reset, which can overtake our close frame."""
-    deadline = time.monotonic() + _FAREWELL_SECONDS
-    with contextlib.suppress(OSError):
-        sock.settimeout(_FAREWELL_SECONDS)
-        while time.monotonic() < deadline and sock.recv(_READ_BYTES):
-            time.sleep(0)
-    _shut(sock)
-
-
-def _shut(sock: socket.socket) -> None:
-    with contextlib.suppress(OSError):
-        sock.shutdown(socket.SHUT_RDWR)
-
-
-def _nothing_more(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-    """Keep the server from writing an HTTP answer after the last frame."""
-    if "eventlet.input" in environ:
-        import eventlet.wsgi
-
-        eventlet.wsgi.WSGI_LOCAL.already_handled = True
-    else:
-        # Werkzeug's write fails on the shut socket, and it takes that for a client that left.
-        start_response("101 Switching Protocols", [])
-    return ()
+    def keep_alive(self) -> None:
+        """Ping three times in each timeout, for a protocol that has no heartbeat of its own."""
+        raise NotImplementedError

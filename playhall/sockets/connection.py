@@ -13,8 +13,8 @@ from playhall.sockets.packets import Packet, event_packet
 class Carrier(Protocol):
     """What takes packets to a client: the Socket.IO engine, or a player inside the server."""
 
-    def send(self, line: str, packet: Packet) -> None:
-        """Queue a packet."""
+    def send(self, line: str, packet: Packet, more: bool = False) -> bool:
+        """Send a packet. True if it may have had to queue. ``more`` promises another at once."""
 
     def backlog(self, line: str) -> int:
         """The bytes that the client has yet to take."""
@@ -48,9 +48,9 @@ class Connection:
         """The bytes that this client has yet to take."""
         return self.engine.backlog(self.line)
 
-    def send(self, packet: Packet) -> None:
-        """Queue an encoded event. Hold no lock that leaving needs: a dead client leaves here."""
-        self.engine.send(self.line, packet)
+    def send(self, packet: Packet, more: bool = False) -> bool:
+        """See ``Carrier``. Hold no lock that leaving needs: a dead client leaves here."""
+        return self.engine.send(self.line, packet, more)
 
     def emit(self, name: str, *arguments: object) -> None:
         """Encode an event for this client alone, and ``send`` it."""

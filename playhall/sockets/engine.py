@@ -1,36 +1,38 @@
-"""The Socket.IO server. Every use of the libraries' private parts is in this module."""
+"""The Socket.IO server. Only this module and ``fastpath`` use the libraries' private parts."""
 
 import contextlib
 import logging
 import queue
-import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 import engineio.exceptions
 import engineio.payload
 import flask_socketio
 from flask import Flask
-from wsproto.frame_protocol import CloseReason
 
-from playhall.limits import Limits
-from playhall.serving.websocket import WebSocket, serve_websocket
+from playhall.serving.upgrade import serve_websocket
+from playhall.serving.websocket import EagerWebSocket, Terms, WebSocket
+from playhall.settings import Settings
+from playhall.sockets import fastpath
 from playhall.sockets.outbox import Outbox
 from playhall.sockets.packets import Packet, packet_class
+from playhall.tasks import Tasks
 
 # Raised on a namespace once the client has been told that it is connected.
 CONNECTED = "connected"
 
 _PING_SECONDS = 20
 _PACKETS_PER_POST = 10_000
-_ENGINE_PACKET = re.compile(r"[0-6](\d|probe$|$)")
 
 
 class Engine:
     """Flask-SocketIO, with our WebSocket, our queue and our packets."""
 
-    def __init__(self, app: Flask, limits: Limits, async_mode: str) -> None:
+    def __init__(self, app: Flask, settings: Settings, tasks: Tasks, async_mode: str) -> None:
         """Serve ``/socket.io/`` on ``app``."""
+        limits = settings.limits
         # The library's own cap is 16, and it drops a longer POST while answering 200.
         engineio.payload.Payload.max_decode_packets = _PACKETS_PER_POST
         self.socketio = flask_socketio.SocketIO(
@@ -47,8 +49,12 @@ class Engine:
             engineio_logger=_library_log(),
         )
         self._server = self.socketio.server
+        is_fast = settings.fast_path and async_mode == "eventlet" and fastpath.fits(self._server)
+        fast_path = fastpath.FastPath(self._server, limits, tasks) if is_fast else None
+        self._fast_lines = fast_path.lines if fast_path else {}
+        terms = Terms(2 * limits.message_bytes, limits.queued_bytes, 3 * _PING_SECONDS, True)
         self._server.eio._async = self._server.eio._async | {
-            "websocket": _Driver,
+            "websocket": lambda handler, _server: _Driver(handler, terms, fast_path),
             "queue": lambda: Outbox(limits.queued_bytes),
             "queue_empty": queue.Empty,
         }
@@ -59,10 +65,14 @@ class Engine:
         """The id of the transport under a socket, which several namespaces may share."""
         return str(self._server.manager.eio_sid_from_sid(sid, namespace))
 
-    def send(self, line: str, packet: Packet) -> None:
-        """Queue a packet. Finding the client gone runs its disconnect handlers here and now."""
+    def send(self, line: str, packet: Packet, more: bool = False) -> bool:
+        """See ``Carrier``. Finding the client gone may run its disconnect handlers here and now."""
+        if websocket := self._fast_lines.get(line):
+            deflate = websocket.deflates
+            return websocket.push(packet.frames[deflate] or packet.frame(deflate), more)
         with contextlib.suppress(engineio.exceptions.SocketIsClosedError):
             self._server._send_eio_packet(line, packet)
+        return True
 
     def backlog(self, line: str) -> int:
         """The bytes that a client has yet to take."""
@@ -90,25 +100,25 @@ class _Driver:
 
     _websocket: WebSocket
 
-    def __init__(self, handler: Callable[["_Driver"], object], server: engineio.Server) -> None:
-        self._handler = handler
-        self._largest: int = server.max_http_buffer_size
+    def __init__(self, handler: Any, terms: Terms, fast_path: fastpath.FastPath | None) -> None:
+        self._handler = handler  # a method of the Engine.IO socket
+        self._terms = terms
+        self._fast_path = fast_path
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        return serve_websocket(
-            environ, start_response, self._run, largest=self._largest, timeout=3 * _PING_SECONDS
-        )
+        return serve_websocket(environ, start_response, self._run, self._terms)
 
     def _run(self, websocket: WebSocket) -> None:
-        self._websocket = websocket
-        self._handler(self)
+        if self._fast_path and isinstance(websocket, EagerWebSocket):
+            self._fast_path.serve(self._handler.__self__, websocket)
+        else:
+            self._websocket = websocket
+            self._handler(self)
 
     def wait(self) -> str | bytes | None:
         message = self._websocket.receive()
-        if isinstance(message, str) and not _ENGINE_PACKET.match(message):
-            self._websocket.close(CloseReason.PROTOCOL_ERROR, "This is not a Socket.IO packet.")
-            return None
-        return message
+        is_packet = message is not None and fastpath.is_engine_packet(self._websocket, message)
+        return message if is_packet else None
 
     def send(self, message: str | bytes) -> None:
         self._websocket.send(message)

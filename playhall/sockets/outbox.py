@@ -55,6 +55,13 @@ class Outbox:
                 self._largest = 0
             return packet
 
+    def drain(self) -> list[Packet | None]:
+        """Take all that is waiting. After an overflow that is just the end."""
+        with self._changed:
+            packets, self.size = [None] if self._overflowed else list(self._packets), 0
+            self._packets.clear()
+            return packets
+
     def task_done(self) -> None:
         """Nothing to count: see ``join``."""
 

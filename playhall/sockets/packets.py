@@ -1,7 +1,6 @@
 """Socket.IO packets: reading a client's without ever raising, and writing ours once for many."""
 
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
 import engineio.packet
 import orjson
@@ -10,15 +9,38 @@ import socketio.packet
 from playhall.limits import Limits
 from playhall.refusals import Code, Refusal
 from playhall.schemas import read_json
-
-Packet: TypeAlias = engineio.packet.Packet
+from playhall.serving.frames import Opcode, frame
 
 # Every client event reaches a namespace under this one name, so that none can pose as `connect`.
 INCOMING = "incoming"
 
 
-@dataclass(frozen=True, slots=True)
-class Incoming:
+class Packet(engineio.packet.Packet):  # type: ignore[misc]
+    """A message to any number of clients. Each form of it is made once, when first needed."""
+
+    packet_type = engineio.packet.MESSAGE
+    binary = False
+    encode_cache = None
+
+    def __init__(self, wire: bytes) -> None:
+        """``wire`` is the Engine.IO packet, in UTF-8."""
+        self.wire = wire
+        self.frames = [b"", b""]
+        self._text = ""
+
+    @property
+    def data(self) -> str:
+        """The Socket.IO packet, as the libraries take it."""
+        self._text = self._text or self.wire[1:].decode()
+        return self._text
+
+    def frame(self, deflate: bool) -> bytes:
+        """As a WebSocket frame, which is kept in ``frames``."""
+        self.frames[deflate] = frame(Opcode.TEXT, self.wire, deflate=deflate)
+        return self.frames[deflate]
+
+
+class Incoming(NamedTuple):
     """An event as a client sent it. With ``refusal`` set, it could not be read."""
 
     wants_answer: bool
@@ -29,15 +51,25 @@ class Incoming:
 
 def event_packet(namespace: str, name: str, *arguments: object) -> Packet:
     """Encode an event, for any number of clients. An argument may be an ``orjson.Fragment``."""
-    prefix = "2" if namespace == "/" else f"2{namespace},"
-    body = orjson.dumps((name, *arguments), option=orjson.OPT_NON_STR_KEYS)
-    return Packet(engineio.packet.MESSAGE, prefix + body.decode())
+    prefix = b"42" if namespace == "/" else b"42%b," % namespace.encode()
+    return Packet(prefix + orjson.dumps((name, *arguments), option=orjson.OPT_NON_STR_KEYS))
 
 
 def read_event(packet: Packet) -> list[Any]:
     """The name and arguments that ``event_packet`` encoded."""
-    event: list[Any] = orjson.loads(packet.data[packet.data.index("[") :])
+    event: list[Any] = orjson.loads(packet.wire[packet.wire.index(b"[") :])
     return event
+
+
+def read_body(text: str, limits: Limits) -> object:
+    """A packet's JSON, or in its place the refusal of it."""
+    size = len(text) if text.isascii() else len(text.encode(errors="replace"))
+    if size > (most := limits.message_bytes):
+        return Refusal(Code.TOO_LARGE, "Send at most {most} bytes at once.", most=most)
+    try:
+        return read_json(text, limits.json_depth)
+    except Refusal as refusal:
+        return refusal
 
 
 def packet_class(limits: Limits) -> type:
@@ -50,14 +82,7 @@ def packet_class(limits: Limits) -> type:
 
         @staticmethod
         def loads(text: str) -> object:
-            size = len(text) if text.isascii() else len(text.encode(errors="replace"))
-            if size > limits.message_bytes:
-                most = limits.message_bytes
-                return Refusal(Code.TOO_LARGE, "Send at most {most} bytes at once.", most=most)
-            try:
-                return read_json(text, limits.json_depth)
-            except Refusal as refusal:
-                return refusal
+            return read_body(text, limits)
 
     class GuardedPacket(socketio.packet.Packet):  # type: ignore[misc]
         json = Json
@@ -73,14 +98,15 @@ def packet_class(limits: Limits) -> type:
         def decode(self, encoded_packet: str) -> int:
             attachments: int = super().decode(encoded_packet)
             if self.packet_type in {socketio.packet.EVENT, socketio.packet.BINARY_EVENT}:
-                incoming = _incoming(self.data, self.id is not None, attachments)
+                incoming = as_incoming(self.data, self.id is not None, attachments)
                 self.data = [INCOMING, incoming]
             return attachments
 
     return GuardedPacket
 
 
-def _incoming(data: object, wants_answer: bool, attachments: int) -> Incoming:
+def as_incoming(data: object, wants_answer: bool, attachments: int = 0) -> Incoming:
+    """An event, from what ``read_body`` gave."""
     match data:
         case Refusal():
             refusal = data

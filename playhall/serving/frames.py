@@ -1,0 +1,157 @@
+"""WebSocket frames (RFC 6455) and their compression (RFC 7692), with no I/O.
+
+A frame from a server depends on nothing but its message, so one can be written to a whole crowd.
+For that, compression keeps no context between messages, in either direction.
+"""
+
+import struct
+import zlib
+from enum import IntEnum
+
+from wsproto.frame_protocol import CloseReason
+
+try:
+    from isal.isal_zlib import compressobj as _compressor
+
+    _LEVEL = 1  # as small as zlib's level 3 on a game-state, in a seventh of the time
+except ImportError:
+    _compressor, _LEVEL = zlib.compressobj, 3  # type: ignore[assignment]
+
+DEFLATE = "permessage-deflate; server_no_context_takeover; client_no_context_takeover"
+_HARMLESS = {"client_max_window_bits", "server_no_context_takeover", "client_no_context_takeover"}
+_SMALLEST_DEFLATED = 512
+_FLUSH_MARK = b"\x00\x00\xff\xff"
+_FINAL, _DEFLATED, _RESERVED, _MASKED = 0x80, 0x40, 0x30, 0x80
+_LONGEST_CONTROL = 125
+
+
+class Opcode(IntEnum):
+    """What a frame holds."""
+
+    CONTINUATION = 0
+    TEXT = 1
+    BINARY = 2
+    CLOSE = 8
+    PING = 9
+    PONG = 10
+
+
+_CONTROLS = frozenset({Opcode.CLOSE, Opcode.PING, Opcode.PONG})
+_FIRSTS = frozenset({Opcode.TEXT, Opcode.BINARY})
+
+
+class Violation(Exception):
+    """The client's fault. The connection must close with ``code``."""
+
+    def __init__(self, code: int, reason: str) -> None:
+        """``reason`` fits in a close frame."""
+        super().__init__(reason)
+        self.code, self.reason = code, reason
+
+
+def offers_deflate(extensions: str) -> bool:
+    """Whether ``DEFLATE`` is a valid answer to a ``Sec-WebSocket-Extensions`` header."""
+    for offer in extensions.split(","):
+        name, *parameters = (part.partition("=")[0].strip() for part in offer.split(";"))
+        if name == "permessage-deflate" and _HARMLESS.issuperset(parameters):
+            return True
+    return False
+
+
+def frame(opcode: int, payload: bytes, *, deflate: bool = False) -> bytes:
+    """A whole message. With ``deflate`` it is compressed, if it is long enough to gain by that."""
+    first = _FINAL | opcode
+    if deflate and len(payload) >= _SMALLEST_DEFLATED:
+        packer = _compressor(_LEVEL, zlib.DEFLATED, -zlib.MAX_WBITS)
+        payload = (packer.compress(payload) + packer.flush(zlib.Z_SYNC_FLUSH))[: -len(_FLUSH_MARK)]
+        first |= _DEFLATED
+    size = len(payload)
+    if size < 126:
+        return bytes((first, size)) + payload
+    if size < 65536:
+        return struct.pack("!BBH", first, 126, size) + payload
+    return struct.pack("!BBQ", first, 127, size) + payload
+
+
+def close_frame(code: int, reason: str = "") -> bytes:
+    """A goodbye. Its reason is cut to fit."""
+    text = reason.encode()[: _LONGEST_CONTROL - 2].decode(errors="ignore").encode()
+    return frame(Opcode.CLOSE, struct.pack("!H", code) + text)
+
+
+class FrameReader:
+    """Takes a client's bytes in any pieces. ``largest`` bounds a whole message, once inflated."""
+
+    __slots__ = ("_bytes", "_deflates", "_first", "_fragments", "_largest")
+
+    def __init__(self, largest: int, *, deflates: bool) -> None:
+        """``deflates`` is whether compression was agreed."""
+        self._largest = largest
+        self._deflates = deflates
+        self._bytes = bytearray()
+        self._first = 0  # the first byte of a message that is not finished
+        self._fragments = bytearray()
+
+    def feed(self, data: bytes) -> None:
+        """Add what was read."""
+        self._bytes += data
+
+    def take(self) -> tuple[int, bytes] | None:
+        """The next message or control frame, if all of it is here. Raises ``Violation``."""
+        while len(self._bytes) >= 2 and (found := self._take_frame()):
+            first, payload = found
+            if first & 0x0F in _CONTROLS:
+                return first & 0x0F, payload
+            if self._first or not first & _FINAL:
+                self._first = self._first or first
+                self._fragments += payload
+                if not first & _FINAL:
+                    continue
+                first, payload = self._first, bytes(self._fragments)
+                self._first, self._fragments = 0, bytearray()
+            return first & 0x0F, self._inflate(payload) if first & _DEFLATED else payload
+        return None
+
+    def _take_frame(self) -> tuple[int, bytes] | None:
+        data = self._bytes
+        first, size, start = data[0], data[1] & 0x7F, 6
+        if not data[1] & _MASKED or not self._may_come(first, size):
+            raise Violation(CloseReason.PROTOCOL_ERROR, "This is not a client's WebSocket frame.")
+        if size >= 126:
+            start += 2 if size == 126 else 8
+            if len(data) < start:
+                return None
+            size = int.from_bytes(data[2 : start - 4])
+        if size + len(self._fragments) > self._largest and first & 0x0F not in _CONTROLS:
+            raise self._too_big()
+        if len(data) < start + size:
+            return None
+        # As two long integers, which is a hundred times quicker than byte by byte.
+        mask = (data[start - 4 : start] * (size // 4 + 1))[:size]
+        payload = (int.from_bytes(data[start : start + size]) ^ int.from_bytes(mask)).to_bytes(size)
+        del data[: start + size]
+        return first, payload
+
+    def _may_come(self, first: int, size: int) -> bool:
+        opcode = first & 0x0F
+        if opcode in _FIRSTS:
+            unknown = first & (_RESERVED if self._deflates else _RESERVED | _DEFLATED)
+            return not unknown and not self._first
+        if first & (_RESERVED | _DEFLATED):
+            return False
+        if opcode in _CONTROLS:
+            return bool(first & _FINAL) and size <= _LONGEST_CONTROL
+        return opcode == Opcode.CONTINUATION and bool(self._first)
+
+    def _inflate(self, payload: bytes) -> bytes:
+        try:
+            inflater = zlib.decompressobj(-zlib.MAX_WBITS)
+            message = inflater.decompress(payload + _FLUSH_MARK, self._largest + 1)
+        except zlib.error as error:
+            raise Violation(CloseReason.INVALID_FRAME_PAYLOAD_DATA, "Bad deflate data.") from error
+        if len(message) > self._largest:
+            raise self._too_big()
+        return message
+
+    def _too_big(self) -> Violation:
+        return Violation(CloseReason.MESSAGE_TOO_BIG, f"Send at most {self._largest} bytes.")
