@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from sqlalchemy import Select, delete, func, select, update
+from sqlalchemy import Connection, Select, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from playhall.limits import Limits
@@ -46,9 +46,9 @@ def no_such_room() -> Refusal:
     return Refusal(Code.NOT_FOUND, "There is no such room. Check the link, or make a new one.")
 
 
-def set_phase(session: Session, room_id: str, phase: str, now: float) -> None:
+def set_phase(db: Connection, room_id: str, phase: str, now: float) -> None:
     """Record, inside a move's own transaction, where its game now stands."""
-    session.execute(update(RoomRow).filter_by(id=room_id).values(phase=phase, used_at=now))
+    db.execute(update(RoomRow).filter_by(id=room_id).values(phase=phase, used_at=now))
 
 
 class Rooms:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import Connection, bindparam, delete, select, update
 from sqlalchemy.orm import Session
 
 from playhall.refusals import Refusal
@@ -15,6 +15,11 @@ from playhall.storage.database import Database
 KICKED = "KICKED"
 BAR_SECONDS = 15 * 60
 _MOST_LISTED = 100
+_SET_TO_MOVE = (
+    update(MemberRow)
+    .where(MemberRow.room_id == bindparam("room"))
+    .values(to_move=MemberRow.account_id == bindparam("awaited"))
+)
 
 
 class Member(NamedTuple):
@@ -36,11 +41,9 @@ def require_room_row(session: Session, room_id: str) -> None:
         raise no_such_room()
 
 
-def set_to_move(session: Session, room_id: str, account_id: int | None) -> None:
+def set_to_move(db: Connection, room_id: str, account_id: int | None) -> None:
     """Record, inside a move's own transaction, whom the room now waits for."""
-    is_awaited = MemberRow.account_id == (account_id or 0)
-    change = update(MemberRow).where(MemberRow.room_id == room_id).values(to_move=is_awaited)
-    session.connection().execute(change)
+    db.execute(_SET_TO_MOVE, {"room": room_id, "awaited": account_id or 0})
 
 
 class Members:

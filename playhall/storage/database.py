@@ -14,7 +14,7 @@ from alembic import command
 from alembic.util import CommandError
 from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
-from sqlalchemy import URL, Engine, MetaData, event, make_url, text
+from sqlalchemy import URL, Connection, Engine, MetaData, event, make_url, text
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import DeclarativeBase, Session
 
@@ -70,6 +70,14 @@ class Database:
                 # Take the write lock before reading, so that what was read still holds at commit.
                 session.execute(text("BEGIN IMMEDIATE"))
             yield session
+
+    @contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        """As ``writing``, with no ORM, for what happens at every move."""
+        with self.main.begin() as connection:
+            if self.main.dialect.name == "sqlite":
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
 
     def close(self) -> None:
         """Close the pooled connections."""

@@ -9,7 +9,7 @@ from random import Random, SystemRandom
 from typing import Generic
 from weakref import WeakValueDictionary
 
-from sqlalchemy.orm import Session
+from sqlalchemy import Connection
 
 from playhall.hall import Hall
 from playhall.rooms import listing
@@ -77,8 +77,8 @@ class Keeper(Generic[State]):
     def changing(self, table: Table) -> Iterator[Change[State]]:
         """A transaction on a match. If the block raises, nothing has happened."""
         with table.lock:
-            with self._hall.database.writing() as session:
-                match = self.match_of(store.load(session, table.room.id, lock=True))
+            with self._hall.database.transaction() as db:
+                match = self.match_of(store.load(db, table.room.id, lock=True))
                 before = match.status.phase, match.record.round, _to_move(match)
                 # This finds nothing, unless a crash or a failed write hid a departure.
                 match.call_roll(roll_of(table.attendees), at=match.record.at)
@@ -86,7 +86,7 @@ class Keeper(Generic[State]):
                 yield change
                 match.call_roll(roll_of(change.attendees))
                 match.settle()
-                self._store(session, table.room.id, match, *before)
+                self._store(db, table.room.id, match, *before)
             self._line_up(table, change)
         table.deliver()
         self._follow_up(table.room, match, was_to_move=before[2])
@@ -104,7 +104,7 @@ class Keeper(Generic[State]):
 
     def _store(
         self,
-        session: Session,
+        db: Connection,
         room_id: str,
         match: Match[State],
         phase: Phase,
@@ -114,17 +114,17 @@ class Keeper(Generic[State]):
         if not match.steps:
             return
         attended = match.record.clock.resting_since is None
-        store.save(session, room_id, match.steps[-1].saved, attended=attended)
+        store.save(db, room_id, match.steps[-1].saved, attended=attended)
         if self._game.keeps_replays:
-            store.keep_steps(session, room_id, (step for step in match.steps if step.in_play))
+            store.keep_steps(db, room_id, (step for step in match.steps if step.in_play))
         if match.record.round != of_round:
-            store.forget_old_rounds(session, room_id, match.record.round)
+            store.forget_old_rounds(db, room_id, match.record.round)
         if match.status.phase is not phase:
             # Were the server to die before deleting it, a room that is gone expires as one over.
             listed = Phase.OVER if match.status.phase is Phase.GONE else match.status.phase
-            set_phase(session, room_id, listed, self._hall.tasks.time())
+            set_phase(db, room_id, listed, self._hall.tasks.time())
         if _to_move(match) != to_move:
-            set_to_move(session, room_id, _to_move(match))
+            set_to_move(db, room_id, _to_move(match))
 
     def _line_up(self, table: Table, change: Change[State]) -> None:
         match, now = change.match, self._hall.tasks.time()

@@ -1,12 +1,13 @@
 """How a match is stored: versioned JSON, with the game's own state inside."""
 
+import functools
 from dataclasses import dataclass, field
-from typing import Any, Generic
+from typing import Any, Generic, cast
 
 import msgspec
 
 from playhall.turns.clock import Clock
-from playhall.turns.model import Seat, State, TurnGame
+from playhall.turns.model import Json, Seat, State, TurnGame
 
 VERSION = 1
 
@@ -34,6 +35,11 @@ class _Versioned:
     record: msgspec.Raw
 
 
+@functools.cache
+def _decoder(state: Any) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(Record[state])
+
+
 def encode(game: TurnGame[State], record: Record[State]) -> bytes:
     """A copy that later changes do not reach."""
     return msgspec.json.encode({"version": VERSION, "game_version": game.version, "record": record})
@@ -44,8 +50,12 @@ def decode(game: TurnGame[State], data: bytes) -> Record[State]:
     stored = msgspec.json.decode(data, type=_Versioned)
     if stored.version > VERSION or stored.game_version > game.version:
         raise ValueError("A newer Playhall saved this game.")
-    record = msgspec.json.decode(stored.record, type=Record[Any])
+    record: Record[State]
+    state: Any = game.state
     if stored.game_version < game.version and game.upgrade:
-        record.state = game.upgrade(stored.game_version, record.state)
-    record.state = msgspec.convert(record.state, game.state, str_keys=True)
+        record = _decoder(Any).decode(stored.record)
+        upgraded = game.upgrade(stored.game_version, cast("Json", record.state))
+        record.state = msgspec.convert(upgraded, game.state, str_keys=True)
+    else:
+        record = _decoder(state).decode(stored.record)
     return record

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterable
 
 import msgspec
-from sqlalchemy import LargeBinary, Text, delete, insert, select, update
+from sqlalchemy import Connection, LargeBinary, Text, bindparam, delete, insert, select, update
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from playhall.rooms.directory import no_such_room
@@ -38,27 +38,31 @@ class StepRow(Model):
     record: Mapped[bytes] = mapped_column(LargeBinary)
 
 
+_LOAD = select(MatchRow.record).where(MatchRow.room_id == bindparam("id"))
+_LOCK = _LOAD.with_for_update()
+_SAVE = update(MatchRow).where(MatchRow.room_id == bindparam("id"))
+_KEEP = insert(StepRow)
+
+
 def add(session: Session, room_id: str, saved: bytes) -> None:
     """Store a new room's match."""
     session.add(MatchRow(room_id=room_id, record=saved.decode()))
 
 
-def load(session: Session, room_id: str, *, lock: bool = False) -> bytes:
+def load(db: Connection | Session, room_id: str, *, lock: bool = False) -> bytes:
     """A match's record. With ``lock``, nobody else changes it until the transaction ends."""
-    query = select(MatchRow.record).where(MatchRow.room_id == room_id)
-    record = session.scalar(query.with_for_update() if lock else query)
+    record = db.scalar(_LOCK if lock else _LOAD, {"id": room_id})
     if record is None:
         raise no_such_room()
     return record.encode()
 
 
-def save(session: Session, room_id: str, saved: bytes, *, attended: bool) -> None:
+def save(db: Connection, room_id: str, saved: bytes, *, attended: bool) -> None:
     """Replace a match's record."""
-    change = update(MatchRow).where(MatchRow.room_id == room_id)
-    session.connection().execute(change, {"record": saved.decode(), "attended": attended})
+    db.execute(_SAVE, {"id": room_id, "record": saved.decode(), "attended": attended})
 
 
-def keep_steps(session: Session, room_id: str, steps: Iterable[Step]) -> None:
+def keep_steps(db: Connection, room_id: str, steps: Iterable[Step]) -> None:
     """Add to the replay."""
     rows = [
         {
@@ -71,13 +75,13 @@ def keep_steps(session: Session, room_id: str, steps: Iterable[Step]) -> None:
         for step in steps
     ]
     if rows:
-        session.connection().execute(insert(StepRow), rows)
+        db.execute(_KEEP, rows)
 
 
-def forget_old_rounds(session: Session, room_id: str, newest: int) -> None:
+def forget_old_rounds(db: Connection, room_id: str, newest: int) -> None:
     """Keep the replays of the latest finished rounds."""
     old = StepRow.round < newest - KEPT_ROUNDS
-    session.execute(delete(StepRow).where(StepRow.room_id == room_id, old))
+    db.execute(delete(StepRow).where(StepRow.room_id == room_id, old))
 
 
 def rounds(session: Session, room_id: str) -> list[int]:

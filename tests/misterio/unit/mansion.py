@@ -87,7 +87,12 @@ class Mansion:
         stored = record.decode(self.runner.game, self.saved)
         yield stored.state
         with self.memory.hall.database.writing() as session:
-            store.save(session, self.id, record.encode(self.runner.game, stored), attended=True)
+            store.save(
+                session.connection(),
+                self.id,
+                record.encode(self.runner.game, stored),
+                attended=True,
+            )
 
     def deal(self, hands=HANDS, envelope=ENVELOPE, at=None):
         with self.rigging() as game:

@@ -303,7 +303,7 @@ def test_one_corrupt_room_does_not_stop_the_others(memory, ada):
     broken, sound = new_game(memory, name="Broken"), new_game(memory, playerCount=1)
     join(memory, broken, ada), join(memory, sound, ada)
     with memory.hall.database.writing() as session:
-        store.save(session, broken, b"{", attended=True)
+        store.save(session.connection(), broken, b"{", attended=True)
     memory.crash()
     assert guess(join(memory, sound, ada), "a")["ok"]
     assert event_refusal(ada.connect("/hangman").call("join", {"roomCode": broken})) == "INTERNAL"
