@@ -1,0 +1,62 @@
+/**
+ * The load generator: `node main.js HOST PORT`. It holds one scenario, and ends with its input.
+ *
+ * Each line in is `[order, argument]`, and each line out `{result}` or `{error}`.
+ */
+
+import { createInterface } from "node:readline";
+import { Crowd } from "./canvas.js";
+import { LargeBoard } from "./large.js";
+import { Tables } from "./tables.js";
+
+const address = { host: process.argv[2], port: Number(process.argv[3]) };
+
+/** @type {Crowd} */
+let crowd;
+/** @type {LargeBoard} */
+let board;
+/** @type {Crowd | Tables} */
+let scenario;
+/** @type {import("./scenario.js").Window} */
+let window;
+
+/** @type {Record<string, (argument: any) => unknown>} */
+const orders = {
+  async canvas({ protocol, ...load }) {
+    const { dialect } = await import(protocol === "colyseus" ? "./colyseus.js" : "./socketio.js");
+    scenario = crowd = new Crowd(address, dialect, load);
+    await crowd.setUp();
+  },
+  admit: (count) => crowd.admit(count),
+  stall: () => crowd.stall(),
+
+  async tables(load) {
+    scenario = new Tables(address, load);
+    await scenario.setUp();
+  },
+
+  start() {
+    window = scenario.start();
+  },
+  open: () => window.open(),
+  close: () => window.close(),
+  finish: () => scenario.finish(window),
+
+  async large(shape) {
+    board = new LargeBoard(address, shape);
+    await board.setUp();
+  },
+  weigh: () => board.weigh(),
+  busy: (job) => board.keepBusy(job),
+  rest: () => board.rest(),
+};
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const [order, argument] = JSON.parse(line);
+  try {
+    console.log(JSON.stringify({ result: (await orders[order](argument)) ?? null }));
+  } catch (error) {
+    console.log(JSON.stringify({ error: error instanceof Error ? error.message : String(error) }));
+  }
+}
+process.exit();
