@@ -2,12 +2,12 @@
 
 import functools
 from dataclasses import dataclass, field
-from typing import Any, Generic, cast
+from typing import Any, Generic
 
 import msgspec
 
 from playhall.turns.clock import Clock
-from playhall.turns.model import Json, Seat, State, TurnGame
+from playhall.turns.model import Seat, State, TurnGame
 
 VERSION = 1
 
@@ -50,12 +50,10 @@ def decode(game: TurnGame[State], data: bytes) -> Record[State]:
     stored = msgspec.json.decode(data, type=_Versioned)
     if stored.version > VERSION or stored.game_version > game.version:
         raise ValueError("A newer Playhall saved this game.")
-    record: Record[State]
-    state: Any = game.state
-    if stored.game_version < game.version and game.upgrade:
-        record = _decoder(Any).decode(stored.record)
-        upgraded = game.upgrade(stored.game_version, cast("Json", record.state))
+    upgrade = game.upgrade if stored.game_version < game.version else None
+    kind: Any = Any if upgrade else game.state
+    record: Record[Any] = _decoder(kind).decode(stored.record)
+    if upgrade:
+        upgraded = upgrade(stored.game_version, record.state)
         record.state = msgspec.convert(upgraded, game.state, str_keys=True)
-    else:
-        record = _decoder(state).decode(stored.record)
     return record
