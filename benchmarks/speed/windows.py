@@ -1,10 +1,10 @@
 """Measures contenders in alternating windows.
 
-Each contender connects once and stays connected. All are warmed up; then they take turns, each
-round starting one further along. A window opens once its load has been running for a moment, and
-its writes are followed until they are seen, however late. Only the server being measured is on the
-server's core. The rest, which do nothing but heartbeats, wait on another; ``bystanders`` is the CPU
-that they and their generators took there.
+Each contender connects once and stays connected. All are warmed up together; then they take turns,
+each round starting one further along. A window opens once its load has been running for a moment,
+and its writes are followed until they are seen, however late. Only the server being measured is on
+the server's core. The rest, which do nothing but heartbeats, wait on the generator's;
+``bystanders`` is the CPU that they and their generators took there.
 """
 
 import contextlib
@@ -20,7 +20,8 @@ import click
 
 from benchmarks.speed.processes import Generator, LoadError, Process, Server, generating, serving
 
-_WARM_UP_SECONDS = 2.0
+# Node takes about 6 s of the classroom to compile its hot code, and the board 5 s to fill.
+_WARM_UP_SECONDS = 8.0
 _LEAD_IN_SECONDS = 0.3
 _BUSIEST_GENERATOR = 0.9
 _LATEST_WRITE_MS = 10.0
@@ -101,18 +102,17 @@ class Bench:
     def generate(self, stack: ExitStack, server: Server, order: str, load: object) -> Generator:
         """A generator that has set up a scenario, and lasts as long as ``stack``."""
         generator = stack.enter_context(generating(server, self.generator_core))
+        began = time.monotonic()
         with _blaming(server.name):
             generator.order(order, load)
+        click.echo(f"  {server.name}: set up in {time.monotonic() - began:.0f} s", err=True)
         return generator
 
     def alternate(self, contenders: Mapping[str, Contender]) -> Runs:
         """Every contender's windows."""
         names, everyone = list(contenders), list(contenders.values())
         runs: Runs = {name: [] for name in names}
-        # Contenders that share a generator are one load, which needs one warm-up.
-        for name in {contenders[name].generator: name for name in names}.values():
-            with _blaming(name):
-                self._window(contenders[name], everyone, min(_WARM_UP_SECONDS, self.seconds))
+        self._warm_up(contenders)
         for number in range(self.runs):
             first = number % len(names)
             for name in names[first:] + names[:first]:
@@ -122,6 +122,17 @@ class Bench:
                 line = f"  {name}, run {number + 1}: CPU {run.cpu:.2f}, p99 {run.p99_ms:.1f} ms"
                 click.echo(line, err=True)
         return runs
+
+    def _warm_up(self, contenders: Mapping[str, Contender]) -> None:
+        loads = {contender.generator: contender.server.name for contender in contenders.values()}
+        for generator in loads:
+            generator.order("start")
+            generator.order("open")
+        time.sleep(min(_WARM_UP_SECONDS, 2 * self.seconds))
+        for order in ("close", "finish"):
+            for generator, name in loads.items():
+                with _blaming(name):
+                    generator.order(order)
 
     def _window(self, own: Contender, everyone: Sequence[Contender], seconds: float) -> Figures:
         server, generator = own.server, own.generator

@@ -35,14 +35,15 @@ test("a viewer that missed a write has the wrong board", () => {
 
 test("a pixel that nobody painted makes the board wrong", () => {
   const { writes, mirror } = paint(1);
-  show(mirror, [...writes, { index: 4, color: 9 }]);
-  assert.equal(mirror.fault(), "pixel 4 has colour 9, not 0");
+  const index = (writes[0].index + 1) % 6;
+  show(mirror, [...writes, { index, color: 9 }]);
+  assert.equal(mirror.fault(), `pixel ${index} has colour 9, not 0`);
 });
 
 test("the right colour with the wrong owner makes the board wrong", () => {
   const { writes, mirror } = paint(1);
   show(mirror, writes, "bob");
-  assert.equal(mirror.fault(), "pixel 0 belongs to bob, not ann");
+  assert.equal(mirror.fault(), `pixel ${writes[0].index} belongs to bob, not ann`);
 });
 
 test("a write that was painted over is timed until the one that covered it is seen", () => {

@@ -63,7 +63,7 @@ export class LargeBoard {
     this.#jobs.catch(() => {}); // `rest` throws it
   }
 
-  /** Gives how many jobs were done, once the last of them and its save are over. */
+  /** Gives how many jobs were done, once the last of them is over. */
   async rest() {
     this.#isBusy = false;
     return this.#jobs;

@@ -3,22 +3,20 @@
 /** @typedef {{width: number, height: number, colors: number}} Shape */
 /** @typedef {{color: number, owner: string, sentAt: number}} Write */
 
-/** A prime, so that stepping by it visits every cell of a board before it repeats one. */
-const STRIDE = 7919;
-
 /** Chooses writes that a viewer can tell apart, and remembers them. */
 export class Ledger {
   /** Each pixel's writes, oldest first. @type {Map<number, Write[]>} */
   writes = new Map();
   count = 0;
-  #cells;
+  /** The pixels to paint, round and round. Any pattern in it would flatter compression. */
+  #tour;
 
   /** @param {Shape} shape @param {number} painters who take strict turns */
   constructor(shape, painters) {
     this.shape = shape;
     this.size = shape.width * shape.height;
     // Each pixel then has one painter, so its writes reach the server in the order sent.
-    this.#cells = this.size - (this.size % Math.max(1, painters));
+    this.#tour = shuffled(this.size).subarray(this.size % Math.max(1, painters));
   }
 
   /**
@@ -28,13 +26,24 @@ export class Ledger {
    */
   next(owner, sentAt) {
     const { width, colors } = this.shape;
-    const index = ((this.count++ % this.#cells) * STRIDE) % this.size;
+    const index = this.#tour[this.count++ % this.#tour.length];
     const earlier = this.writes.get(index) ?? [];
     const last = earlier.at(-1)?.color ?? Math.floor(Math.random() * (colors - 1));
     const color = 1 + (last % (colors - 1));
     this.writes.set(index, [...earlier, { color, owner, sentAt }]);
     return { x: index % width, y: Math.floor(index / width), state: { color } };
   }
+}
+
+/** The numbers below `count`, in random order. @param {number} count */
+function shuffled(count) {
+  const numbers = new Uint32Array(count);
+  for (let next = 0; next < count; next++) {
+    const place = Math.floor(Math.random() * (next + 1));
+    numbers[next] = numbers[place];
+    numbers[place] = next;
+  }
+  return numbers;
 }
 
 /** One viewer's board. */
