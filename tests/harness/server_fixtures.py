@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.harness.servers import COMMANDS, Server
+from tests.harness.servers import COMMANDS, FAST_PATH_OFF, Server
 
 # Many tests share a long-lived server and one address, far faster than any person would.
 SHARED_SETTINGS = {
@@ -12,6 +12,23 @@ SHARED_SETTINGS = {
     "PLAYHALL_LIMIT_ROOMS_PER_ACCOUNT": "10000",
     "PLAYHALL_LIMIT_ROOMS_PER_SERVER": "10000",
 }
+
+
+def pytest_collection_modifyitems(items):
+    """Polling never takes the fast path, so turning that off would only repeat those tests."""
+
+    def is_repeat(item) -> bool:
+        params = item.callspec.params if hasattr(item, "callspec") else {}
+        is_polling = str(params.get("connect")).endswith("polling")
+        return is_polling and params.get("any_server") == FAST_PATH_OFF
+
+    items[:] = [item for item in items if not is_repeat(item)]
+
+
+def _new_server(kind, folder, env, command=None, **options) -> Server:
+    if kind == FAST_PATH_OFF:
+        kind, env = "eventlet", {"PLAYHALL_FAST_PATH": "off", **env}
+    return Server(command or COMMANDS[kind], folder, env, **options)
 
 
 def _start_until_exit(server: Server, stack: ExitStack) -> Server:
@@ -29,7 +46,7 @@ def shared_server(tmp_path_factory):
 
         def get(kind: str) -> Server:
             if kind not in servers:
-                server = Server(COMMANDS[kind], tmp_path_factory.mktemp(kind), SHARED_SETTINGS)
+                server = _new_server(kind, tmp_path_factory.mktemp(kind), SHARED_SETTINGS)
                 servers[kind] = _start_until_exit(server, stack)
             return servers[kind]
 
@@ -68,7 +85,7 @@ def start_server(tmp_path_factory):
 
         def start(kind="eventlet", env=None, *, command=None, **options) -> Server:
             folder = tmp_path_factory.mktemp(kind)
-            server = Server(command or COMMANDS[kind], folder, env or {}, **options)
+            server = _new_server(kind, folder, env or {}, command, **options)
             return _start_until_exit(server, stack)
 
         yield start

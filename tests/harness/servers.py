@@ -22,6 +22,7 @@ COMMANDS = {
     "flask": [sys.executable, "-m", "flask", "run"],
     "flask-debug": [sys.executable, "-m", "flask", "run", "--debug"],
 }
+FAST_PATH_OFF = "eventlet-without-fast-path"
 
 
 def free_port() -> int:
