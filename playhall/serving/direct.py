@@ -20,6 +20,7 @@ from playhall.serving.websocket import READ_BYTES, EagerWebSocket, Terms
 _MORE: int = getattr(socket, "MSG_MORE", 0)
 _CHECKS_PER_TIMEOUT = 3
 _GOODBYE_SECONDS = 2.0
+_SMALL_BYTES, _BUNDLE_BYTES = 1024, 16 * 1024
 
 
 class DirectWebSocket(EagerWebSocket):
@@ -35,7 +36,7 @@ class DirectWebSocket(EagerWebSocket):
         self._reader = eventlet.getcurrent()
         self._listener: Any = None
         self._is_parked = False
-        self._waiting: deque[bytes] | None = None
+        self._waiting: deque[bytes | bytearray] | None = None
         self._largest_waiting = 0
         self._writer: Any = None
         self._pings = False
@@ -100,13 +101,20 @@ class DirectWebSocket(EagerWebSocket):
         if self._waiting is None:
             self._waiting = deque()
             self._writer = eventlet.spawn(self._catch_up, self._waiting)
-        self._waiting.append(data)
+        # Small frames are bundled: one by one, they would take many times what `backlog` counts.
+        last = self._waiting[-1] if self._waiting else None
+        if len(data) > _SMALL_BYTES:
+            self._waiting.append(data)
+        elif isinstance(last, bytearray) and len(last) < _BUNDLE_BYTES:
+            last.extend(data)
+        else:
+            self._waiting.append(bytearray(data))
         self.backlog += len(data)
         self._largest_waiting = max(self._largest_waiting, len(data))
         if self.backlog - self._largest_waiting > self._terms.capacity:
             self.abort()  # it is not reading, so a goodbye would not reach it
 
-    def _catch_up(self, waiting: deque[bytes]) -> None:
+    def _catch_up(self, waiting: deque[bytes | bytearray]) -> None:
         try:
             while waiting:
                 data = waiting.popleft()

@@ -1,17 +1,21 @@
 """From a WSGI request to a WebSocket, and back to the server when it ends."""
 
 import contextlib
+import logging
 import socket
 from collections.abc import Callable, Iterable, Sequence
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from werkzeug.datastructures import EnvironHeaders
 from wsproto import ConnectionType, WSConnection, events
+from wsproto.frame_protocol import CloseReason
 from wsproto.utilities import LocalProtocolError, RemoteProtocolError
 
 from playhall.serving.frames import DEFLATE, offers_deflate
 from playhall.serving.streaming import socket_of
 from playhall.serving.websocket import Terms, WebSocket
+
+log = logging.getLogger(__name__)
 
 # A server that has a better kind of WebSocket puts its class in the environ, under this name.
 WEBSOCKET_KIND = "playhall.websocket"
@@ -46,6 +50,10 @@ def serve_websocket(
             _tune(sock, terms.timeout)
             sock.sendall(greeting)
             converse(websocket)
+    except Exception:
+        # eventlet would report it only among its access lines, which are off.
+        log.exception("A WebSocket failed")
+        websocket.close(CloseReason.INTERNAL_ERROR, "Something went wrong on the server.")
     finally:
         websocket.hang_up()
     return _nothing_more(environ, start_response)

@@ -103,9 +103,9 @@ class WebSocket:
         if opcode == Opcode.PING and not self._is_closing:
             self._write(frame(Opcode.PONG, payload))
         elif opcode == Opcode.CLOSE:
-            code = int.from_bytes(payload[:2])
+            code = int.from_bytes(payload[:2]) if payload else CloseReason.NORMAL_CLOSURE
             is_valid = 1000 <= code <= 1003 or 1007 <= code <= 1014 or 3000 <= code < 5000
-            self.close(code if is_valid else CloseReason.NORMAL_CLOSURE)
+            self.close(code if is_valid else CloseReason.PROTOCOL_ERROR)
             self._is_over = True
 
     def _read(self) -> bytes:

@@ -86,10 +86,11 @@ class FastPath:
             return False
         path, number = head[1] or "/", head[2]
         sid = server.manager.sid_from_eio_sid(line, path)
-        if sid is None or not server.manager.is_connected(sid, path):
+        namespace = server.namespace_handlers.get(path)  # "/" lets clients in even without one
+        if sid is None or namespace is None or not server.manager.is_connected(sid, path):
             return False
         incoming = as_incoming(read_body(head.string[head.end() :], self._limits), bool(number))
-        answer = server.namespace_handlers[path].trigger_event(INCOMING, sid, incoming)
+        answer = namespace.trigger_event(INCOMING, sid, incoming)
         if number:
             ack = b"43%b[%b]" % (head[0][2:].encode(), orjson.dumps(answer))
             websocket.push(frame(_TEXT, ack, deflate=websocket.deflates))
@@ -151,7 +152,8 @@ def _upgrade(socket: Any, websocket: WebSocket) -> bool:
             return False
         websocket.send("3probe")
         socket.queue.put(engineio.packet.Packet(engineio.packet.NOOP))  # ends the open poll
-        return websocket.receive() == "5"
+        # Another WebSocket may have taken over the session meanwhile.
+        return websocket.receive() == "5" and not socket.upgraded
     finally:
         socket.upgrading = False
 

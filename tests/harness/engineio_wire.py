@@ -113,5 +113,10 @@ class RawPolling(_Wire):
             self.poll_sizes.append(len(self._unread))
         return self._unread.pop(0)
 
+    def unread(self) -> list[str]:
+        """Take the rest of the last poll, without polling again."""
+        packets, self._unread = self._unread, []
+        return packets
+
     def close(self) -> None:
         self.send("1")

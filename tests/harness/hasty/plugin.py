@@ -1,0 +1,6 @@
+"""A game for `PLAYHALL_GAMES` that only makes Engine.IO's heart beat faster."""
+
+
+def register(hall):
+    engine = hall.engine.socketio.server.eio
+    engine.ping_interval, engine.ping_timeout = 0.1, 2
