@@ -1,0 +1,95 @@
+"""A large board's snapshot is compressed off the main thread, and frames go on meanwhile."""
+
+import pytest
+
+from pixelsmash.live.broadcast import FRAME_SECONDS
+from tests.pixelsmash.contract.mirror import Mirror
+from tests.pixelsmash.unit.studio import join, new_canvas, pixel
+
+SIDE = 210
+
+
+class Scene:
+    def __init__(self, memory):
+        self._memory = memory
+        self._canvas = new_canvas(memory, width=SIDE, height=SIDE)
+        self._written = 0
+        self.painter = self.join()
+
+    def join(self):
+        return join(self._memory, self._canvas, "sync=delta")
+
+    def write(self):
+        self._written += 1
+        assert self.painter.call("set-pixel", pixel(self._written, 0, 1 + self._written % 15))["ok"]
+
+    def play(self, frames):
+        for _ in range(frames):
+            self.write()
+            self._memory.tasks.advance(FRAME_SECONDS)
+
+    def during_the_next_compression(self, happen):
+        tasks = self._memory.tasks
+
+        def offload(job):
+            del tasks.offload
+            happen()
+            return job()
+
+        tasks.offload = offload
+
+    def is_seen_rightly_by(self, viewer):
+        self._memory.tasks.advance(1)
+        row = [0] + [1 + x % 15 for x in range(1, self._written + 1)]
+        seen, own = Mirror(viewer), Mirror(self.painter)
+        is_as_painted = seen.colors == row + [0] * (SIDE**2 - len(row))
+        return is_as_painted and (seen.slots, seen.owners) == (own.slots, own.owners)
+
+
+@pytest.fixture
+def scene(memory):
+    scene = Scene(memory)
+    memory.tasks.advance(1)
+    scene.play(1)
+    return scene
+
+
+@pytest.mark.parametrize("is_mid_frame", [False, True])
+@pytest.mark.parametrize(("frames", "snapshots"), [(0, 1), (1, 1), (40, 1), (45, 2)])
+def test_a_newcomer_gets_the_frames_it_missed_or_past_forty_a_new_snapshot(
+    scene, frames, snapshots, is_mid_frame
+):
+    if is_mid_frame:
+        scene.write()
+    scene.during_the_next_compression(lambda: (scene.play(frames), scene.write()))
+
+    newcomer = scene.join()
+
+    assert len(scene.painter.received("canvas-patch")) == 1 + frames
+    assert scene.is_seen_rightly_by(newcomer)
+    assert len(newcomer.received("canvas-snapshot")) == snapshots
+
+
+@pytest.mark.parametrize("frames", [1, 45])
+def test_a_viewer_that_asks_again_is_not_left_with_the_older_board(scene, frames):
+    asker = scene.join()
+    scene.play(1)
+    scene.during_the_next_compression(lambda: scene.play(frames))
+
+    assert asker.call("request-state") == {"ok": True}
+
+    assert scene.is_seen_rightly_by(asker)
+
+
+def test_frames_that_nobody_else_is_watching_are_kept_for_a_newcomer(scene, memory):
+    def paint_and_leave():
+        scene.write()
+        scene.painter.close()
+        memory.tasks.advance(1)
+
+    scene.during_the_next_compression(paint_and_leave)
+
+    mirror = Mirror(scene.join())
+
+    assert mirror.colors[:4] == [0, 2, 3, 0]
+    assert scene.painter.sid not in mirror.players
