@@ -1,4 +1,4 @@
-"""``playhall host``."""
+"""``playhall host`` and ``playhall loadtest``."""
 
 import inspect
 import logging
@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from pixelsmash.loadtest.command import loadtest
 from pixelsmash.modes import MODES
 from pixelsmash.sdk import Host
 from pixelsmash.sdk.remote import Canvas, HostError, Remote, create_canvas
@@ -64,4 +65,4 @@ def _find_class(what: str) -> type[Host]:
     return hosts[-1]
 
 
-COMMANDS = [host]
+COMMANDS = [host, loadtest]
