@@ -5,6 +5,8 @@ import { colorOf, PAPER } from "./palettes.js";
 /** How much of its colour a pixel keeps when it is not highlighted. */
 const FADED_STRENGTH = 0.16;
 const SLOTS = 2 ** 16;
+/** Colouring a pixel by itself is taken to cost what this many cost within a rectangle. */
+const LONE_PIXEL_COST = 2000;
 
 export class Bitmap {
   image = document.createElement("canvas");
@@ -17,6 +19,8 @@ export class Bitmap {
   #faded = new Uint32Array();
   /** The rectangle to colour again, edges included. Empty when `left` is past `right`. */
   #stale = nothing();
+  /** @type {number[] | null} The pixels in it that changed, while they are few. */
+  #scattered = [];
 
   /** @param {import("./board.js").Board} board */
   constructor(board) {
@@ -52,25 +56,43 @@ export class Bitmap {
       stale.top = Math.min(stale.top, y);
       stale.bottom = Math.max(stale.bottom, y);
     }
+    const scattered = indexes && this.#scattered?.concat(indexes);
+    const areFew = scattered && scattered.length * LONE_PIXEL_COST < width * height;
+    this.#scattered = areFew ? scattered : null;
   }
 
   /** @param {((painter: import("./mirror.js").Painter) => boolean) | null} standsOut Null: all do. */
   refresh(standsOut) {
-    const { left, right, top, bottom } = this.#stale;
-    if (left > right) return;
-    this.#stale = nothing();
+    if (this.#stale.left > this.#stale.right) return;
+    const rectangles = this.#takeStale();
 
     const { colors, owners, width } = this.#board.mirror;
     const [words, vivid] = [this.#words, this.#vivid];
     const plain = standsOut ? this.#faded : vivid;
     const lit = standsOut && this.#slotsWhere(standsOut);
-    for (let y = top; y <= bottom; y++) {
-      for (let index = y * width + left, end = y * width + right; index <= end; index++) {
-        words[index] = (lit?.[owners[index]] ? vivid : plain)[colors[index]];
+    for (const { left, right, top, bottom } of rectangles) {
+      for (let y = top; y <= bottom; y++) {
+        for (let index = y * width + left, end = y * width + right; index <= end; index++) {
+          words[index] = (lit?.[owners[index]] ? vivid : plain)[colors[index]];
+        }
       }
     }
     for (const { index, color } of this.#board.wetPaint.dabs.values()) words[index] = plain[color];
-    this.#context.putImageData(this.#data, 0, 0, left, top, right - left + 1, bottom - top + 1);
+    for (const { left, right, top, bottom } of rectangles) {
+      this.#context.putImageData(this.#data, 0, 0, left, top, right - left + 1, bottom - top + 1);
+    }
+  }
+
+  /** A crowd's pixels lie so far apart that one rectangle round them is the whole board. */
+  #takeStale() {
+    const [stale, scattered] = [this.#stale, this.#scattered];
+    [this.#stale, this.#scattered] = [nothing(), []];
+    const area = (stale.right - stale.left + 1) * (stale.bottom - stale.top + 1);
+    if (!scattered || scattered.length * LONE_PIXEL_COST >= area) return [stale];
+    return scattered.map((index) => {
+      const { x, y } = this.#board.mirror.cellOf(index);
+      return { left: x, right: x, top: y, bottom: y };
+    });
   }
 
   /** @param {(painter: import("./mirror.js").Painter) => boolean} matches */

@@ -69,11 +69,14 @@ export function showInspector(studio) {
   const { viewport } = studio;
   const isBelow = viewport.cornerOf(cursor).y + viewport.scale > viewport.screen.height - CLEARANCE;
   inspector.classList.toggle("is-making-way", isBelow);
-  inspector.replaceChildren(
-    painter ? avatar(painter.id) : "",
+  const parts = [
+    ...(painter ? [avatar(painter.id)] : []),
     element("strong", { class: "clipped" }, credit),
     element("span", { class: "clipped" }, facts.join(" · ")),
-  );
+  ];
+  // Every patch comes here, and few of them touch the pixel under the cursor.
+  const isShown = parts.every((part, at) => part.isEqualNode(inspector.children.item(at)));
+  if (!isShown) inspector.replaceChildren(...parts);
 }
 
 /** @param {Studio} studio */

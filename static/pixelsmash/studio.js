@@ -33,6 +33,7 @@ const percent = new Intl.NumberFormat(language, { style: "percent", useGrouping:
  */
 export function openStudio(board, easel, roster) {
   const canvas = find("#board", HTMLCanvasElement);
+  const zoomLevel = find("#zoom-level", HTMLElement);
   const viewport = new Viewport(board.mirror);
   const studio = {
     board,
@@ -66,7 +67,9 @@ export function openStudio(board, easel, roster) {
   };
   viewport.onChange = () => {
     screen.redraw();
-    find("#zoom-level", HTMLElement).textContent = percent.format(viewport.zoom);
+    // Even the same text would have the page laid out again, at every step of a pan.
+    const level = percent.format(viewport.zoom);
+    if (zoomLevel.textContent !== level) zoomLevel.textContent = level;
   };
   return studio;
 }
