@@ -12,7 +12,7 @@ import engineio.payload
 import flask_socketio
 from flask import Flask
 
-from playhall.serving.upgrade import serve_websocket
+from playhall.serving.upgrade import WEBSOCKET_KIND, serve_websocket
 from playhall.serving.websocket import EagerWebSocket, Terms, WebSocket
 from playhall.settings import Settings
 from playhall.sockets import fastpath
@@ -106,6 +106,8 @@ class _Driver:
         self._fast_path = fast_path
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if not self._fast_path:
+            environ.pop(WEBSOCKET_KIND, None)  # Engine.IO's own queue needs writes that wait
         return serve_websocket(environ, start_response, self._run, self._terms)
 
     def _run(self, websocket: WebSocket) -> None:
