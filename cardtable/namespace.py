@@ -45,7 +45,9 @@ class CardTableNamespace(Namespace[Player]):
         """Serve the tables of ``runner``."""
         super().__init__(hall, "/cardtable")
         self._runner = runner
-        self._holds = Holds(hall.tasks, self._tell_drop)
+        self._holds = Holds(
+            hall.tasks, hall.bus, lambda room_id, seat: runner.relay_here(room_id, _dropped(seat))
+        )
         self.events = {
             "sit": self._sit,
             "update": self._update,
@@ -119,14 +121,15 @@ class CardTableNamespace(Namespace[Player]):
 
     def _drop(self, player: Player, _payload: object = None) -> None:
         if self._holds.release(player.room.id, player.seat):
-            self._tell_drop(player.room.id, player.seat)
-
-    def _tell_drop(self, room_id: str, seat: int) -> None:
-        self._runner.relay(room_id, Event(all_but(seat), "drop", {"seat": seat}))
+            self._runner.relay(player.room.id, _dropped(player.seat))
 
     def _act(self, player: Player, wish: commands.Wish) -> None:
         held = self._holds.by_others(player.room.id, player.seat)
         self._runner.act(player.attendee, commands.Command(wish, held))
+
+
+def _dropped(seat: int) -> Event:
+    return Event(all_but(seat), "drop", {"seat": seat})
 
 
 def _read(schema: type[Schema], payload: object) -> Json:

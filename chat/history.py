@@ -84,7 +84,7 @@ class History:
         )
         newest_first = select(MessageRow.id).filter_by(topic=topic).order_by(MessageRow.id.desc())
         too_old = MessageRow.id <= newest_first.offset(self._most).limit(1).scalar_subquery()
-        with self._database.writing() as session:
+        with self._database.writing(topic) as session:
             if room_id:
                 require_room_row(session, room_id)
             session.add(row)

@@ -44,7 +44,7 @@ class Pulse:
         if reading != self._last.get(topic):
             self._last[topic] = reading
             if reading is not None:
-                broker.to_all(topic, reading)
+                broker.to_all_here(topic, reading)
 
     def _heartbeat(self) -> dict[str, int]:
         hall = self._hall

@@ -67,7 +67,7 @@ class Standings:
 
     def change(self, account: Account, **columns: bool | float) -> Standing:
         """Store some of an account's standing, and give all of it."""
-        with self._database.writing() as session:
+        with self._database.writing("standings") as session:
             row = session.merge(StandingRow(account_id=account.id, **columns))
             session.flush()
             return self._standing(row)

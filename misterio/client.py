@@ -1,6 +1,7 @@
 """One connection, on either door. It may be in several rooms, and hold several seats in each."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from misterio import wire
@@ -8,6 +9,7 @@ from misterio.rules.game import Game
 from playhall.accounts.nicknames import nickname
 from playhall.accounts.register import Account
 from playhall.hall import Hall
+from playhall.outages import Damaged
 from playhall.refusals import Code, Refusal
 from playhall.rooms.directory import Room, name_key
 from playhall.rooms.usher import Visit
@@ -105,8 +107,9 @@ class Client:
         """Go back to the account's seats in every unfinished room."""
         for room, _ in self.hall.members.rooms_of(self.account.id) if self.account else ():
             is_ours = room.game == self.runner.game.name and room.phase != Phase.OVER
-            if is_ours and not self.attendee_in(room) and self._has_seat(room):
-                self.enter(room, None)
+            with suppress(Damaged):  # it must not keep the account from its other rooms
+                if is_ours and not self.attendee_in(room) and self._has_seat(room):
+                    self.enter(room, None)
 
     def step_out(self, room_id: str) -> None:
         """Stop following a room."""
@@ -120,7 +123,7 @@ class Client:
             self.step_out(room_id)
 
     def _rooms(self) -> list[Room]:
-        tables = map(self.runner.keeper.table_in_use, list(self._attendees))
+        tables = map(self.runner.keeper.tables.in_use, list(self._attendees))
         return [table.room for table in tables if table]
 
     def _has_seat(self, room: Room) -> bool:

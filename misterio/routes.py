@@ -38,7 +38,7 @@ def lobbies() -> Json:
     """List the public lobbies that have not started."""
     hall, found = current_hall(), []
     for room in hall.rooms.public(GAME):
-        with contextlib.suppress(Refusal):  # it has just been deleted
+        with contextlib.suppress(Refusal):  # it is damaged, or has just been deleted
             if (
                 room.phase == Phase.WAITING
                 and (view := hall.runners[GAME].look(room).view)["players"]

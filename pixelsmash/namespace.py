@@ -54,7 +54,6 @@ class CanvasNamespace(Namespace[Seat]):
         except Refusal:
             self.hall.usher.depart(visit)
             raise
-        self._gallery.wake_clock()
         pixels = self.hall.rates.allowance(self.hall.settings.limits.pixels_per_second)
         return Seat(easel, viewer, pixels, visit)
 

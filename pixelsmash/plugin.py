@@ -26,11 +26,9 @@ def register(hall: Hall) -> None:
     """Called for each package in ``PLAYHALL_GAMES``."""
     gallery = hall.app.extensions[GAME] = Gallery(hall)
     chatting = Chatting(gallery, hall.talk)
-    handlers = (
-        Painting(gallery, hall.tasks).handlers | chatting.handlers | Powers(hall, gallery).handlers
-    )
+    handlers = Painting(hall.tasks).handlers | chatting.handlers | Powers(hall).handlers
     CanvasNamespace(hall, gallery, handlers)
-    gallery.on_open.append(Stage(hall, handlers).start)
+    gallery.on_lead.append(Stage(hall, handlers).follow_lead)
 
     hall.add_game(replace(_LISTING, expire=gallery.expire))
     hall.api.register_blueprint(routes.blueprint)

@@ -37,6 +37,7 @@ class Resident:
         connection.guest_name = str(host.title)
         viewer = Viewer(connection, delta=True, host=True, program=True, resident=True)
         self.easel = easel
+        self.viewer = viewer
         self._stage = stage
         self._seat = Seat(easel, viewer, unlimited)
         self._inbox: deque[Packet] = deque()
@@ -75,7 +76,7 @@ class Resident:
 
 
 class Stage:
-    """One task runs every built-in host, while its canvas is on an easel."""
+    """One task runs every built-in host, while this process leads its canvas."""
 
     def __init__(self, hall: Hall, handlers: Handlers) -> None:
         """Start with none."""
@@ -85,9 +86,14 @@ class Stage:
         self._residents: list[Resident] = []
         self._lock = threading.Lock()
 
-    def start(self, easel: Easel) -> None:
-        """Give a canvas its host, if it has a mode. The board is drawn before anyone sees it."""
-        if mode := easel.canvas.options.mode:
+    def follow_lead(self, easel: Easel) -> None:
+        """Start or stop a canvas's host, if it has a mode. The board is drawn before it is seen."""
+        with self._lock:
+            leaving = [resident for resident in self._residents if resident.easel is easel]
+            self._residents = [each for each in self._residents if each not in leaving]
+        for resident in leaving:
+            easel.leave(resident.viewer)
+        if easel.leads and (mode := easel.canvas.options.mode):
             try:
                 resident = Resident(self, easel, mode)
                 resident.step()

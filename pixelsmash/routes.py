@@ -1,5 +1,6 @@
 """The REST routes under ``/game/``."""
 
+from contextlib import suppress
 from functools import partial
 from typing import Any, cast
 
@@ -7,7 +8,7 @@ import orjson
 from flask import Response, current_app, request
 from marshmallow import fields
 
-from pixelsmash import saves
+from pixelsmash.live.archive import options_of
 from pixelsmash.live.easel import Easel
 from pixelsmash.live.gallery import GAME, Gallery, is_host_token
 from pixelsmash.modes import MODES
@@ -24,6 +25,7 @@ from pixelsmash.views.palettes import Rgb, color_table
 from playhall.accounts.credentials import bearer, cookie_account, identify
 from playhall.hall import current_hall
 from playhall.languages import known_language
+from playhall.outages import Damaged
 from playhall.refusals import Code, Refusal
 from playhall.rooms.directory import Room
 from playhall.schemas import Schema
@@ -103,15 +105,12 @@ def create(wanted: NewCanvas) -> dict[str, str]:
 @blueprint.answer(200, ListedCanvasSchema(many=True))
 def listing() -> list[state.Json]:
     """List the public canvases, oldest first."""
-    return [
-        {
-            "id": room.id,
-            "name": room.name,
-            **state.describe(saves.read_options(room.options)),
-            "online": current_gallery().online(room),
-        }
-        for room in current_hall().rooms.public(GAME)
-    ]
+    canvases = []
+    for room in current_hall().rooms.public(GAME):
+        with suppress(Damaged):
+            options, online = state.describe(options_of(room)), current_gallery().online(room)
+            canvases.append({"id": room.id, "name": room.name, **options, "online": online})
+    return canvases
 
 
 @blueprint.get("/modes")
@@ -152,7 +151,8 @@ def picture(look: dict[str, Any], canvas_id: str) -> Response:
 def timelapse(look: dict[str, Any], canvas_id: str) -> Response:
     """Draw a canvas's history."""
     easel = current_gallery().open(canvas_id)
-    film, plane, table = easel.film, easel.colors(), _color_table(easel, look)
+    film = current_gallery().film_of(easel)
+    plane, table = easel.colors(), _color_table(easel, look)
     image = current_hall().tasks.offload(
         lambda: pictures.timelapse(film, plane, table, look["scale"])
     )

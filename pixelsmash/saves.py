@@ -2,6 +2,7 @@
 
 A checkpoint has the parts ``state`` (JSON), ``colors`` and ``owners`` (zlib of little-endian
 16-bit planes), ``memory`` (the host's JSON), and ``film/<moment>`` for each frame of the timelapse.
+Where there are several processes, ``place`` is the number of the last operation that it holds.
 """
 
 import dataclasses
@@ -48,6 +49,7 @@ class Save:
     worms: list[Worm]
     placard: dict[str, Any] | None
     memory: bytes
+    beats: tuple[int, int]
 
     @classmethod
     def of(cls, canvas: Canvas) -> "Save":
@@ -63,6 +65,7 @@ class Save:
             [dataclasses.replace(worm) for worm in canvas.worms],
             canvas.placard,
             canvas.memory,
+            (canvas.ticks, canvas.crawls),
         )
 
     def pack(self, before: Film) -> tuple[dict[str, bytes], list[str], Film]:
@@ -75,6 +78,7 @@ class Save:
             "painters": self.painters,
             "worms": self.worms,
             "placard": self.placard,
+            "beats": self.beats,
             "film": {"moments": film.moments, "stride": film.stride},
         }
         parts = {
@@ -101,8 +105,14 @@ def restore(canvas: Canvas, parts: Mapping[str, bytes]) -> Film:
     board.seq = board.changes.since = state["seq"]
     canvas.worms = [_worm(**worm) for worm in state["worms"]]
     canvas.placard, canvas.memory = state.get("placard"), parts.get("memory", canvas.memory)
+    canvas.ticks, canvas.crawls = state.get("beats", (0, 0))
+    return film_of(parts)
+
+
+def film_of(parts: Mapping[str, bytes]) -> Film:
+    """The film in a checkpoint."""
     frames = {int(p.removeprefix(_FILM)): data for p, data in parts.items() if p.startswith(_FILM)}
-    return Film(**state["film"], frames=frames)
+    return Film(**orjson.loads(parts["state"])["film"], frames=frames) if parts else Film()
 
 
 def _worm(painter: dict[str, Any], steps: list[list[int]], **place: int) -> Worm:

@@ -4,6 +4,7 @@ import importlib
 import importlib.util
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
@@ -13,8 +14,10 @@ from playhall.accounts.presence import Presence
 from playhall.accounts.register import Accounts
 from playhall.accounts.transfers import Transfers
 from playhall.broker.broker import Broker
+from playhall.cluster.bus import Bus
 from playhall.hall import Hall
 from playhall.languages import Catalogs
+from playhall.metrics import Metrics
 from playhall.rates import Rates
 from playhall.rooms import routes as room_routes
 from playhall.rooms.directory import Rooms
@@ -31,6 +34,9 @@ from playhall.turns import replays
 from playhall.vendor import VendorError, vendor_browser_files
 from playhall.web import errors, headers, health, pages
 from playhall.web.api import open_api
+
+if TYPE_CHECKING:
+    from playhall.cluster.store import Store
 
 
 def create_app(
@@ -73,13 +79,15 @@ def create_app(
 
 def _build_hall(app: Flask, settings: Settings, tasks: Tasks, async_mode: str) -> Hall:
     limits = settings.limits
+    redis, bus = _join_cluster(settings.redis_url, tasks) if settings.redis_url else (None, Bus())
     database = Database(app, settings)
+    metrics = Metrics()
     rates = Rates(tasks.now, enabled=settings.rate_limits)
-    catalogs = Catalogs(["playhall", *settings.games])
-    accounts = Accounts(database)
-    presence = Presence(accounts)
-    broker = Broker(accounts, presence, catalogs, limits)
-    rooms = Rooms(database, limits, tasks.time)
+    catalogs = Catalogs(["playhall", *settings.games], metrics.count)
+    accounts = Accounts(database, bus)
+    presence = Presence(accounts, bus)
+    broker = Broker(accounts, presence, catalogs, limits, bus)
+    rooms = Rooms(database, limits, tasks.time, bus)
     members = Members(database, tasks.time)
     return Hall(
         app=app,
@@ -89,17 +97,31 @@ def _build_hall(app: Flask, settings: Settings, tasks: Tasks, async_mode: str) -
         rates=rates,
         catalogs=catalogs,
         database=database,
-        checkpoints=Checkpoints(database.bulk, tasks),
+        checkpoints=Checkpoints(database, tasks),
         accounts=accounts,
         transfers=Transfers(database, tasks.time),
         presence=presence,
         broker=broker,
         rooms=rooms,
         members=members,
-        usher=Usher(rooms, members, presence, broker),
+        usher=Usher(rooms, members, presence, broker, bus),
         talk=Talk(accounts, rates, limits),
         engine=Engine(app, settings, tasks, async_mode),
+        metrics=metrics,
+        bus=bus,
+        redis=redis,
+        on_start=[bus.start],
     )
+
+
+def _join_cluster(url: str, tasks: Tasks) -> tuple["Store", Bus]:
+    try:
+        from playhall.cluster.redis_bus import RedisBus
+        from playhall.cluster.store import Store
+    except ImportError as error:
+        raise StartupError("PLAYHALL_REDIS_URL needs redis: install playhall[cluster].") from error
+    store = Store(url)
+    return store, RedisBus(store, tasks)
 
 
 def _require_game(package: str) -> None:

@@ -13,7 +13,9 @@ from playhall.accounts.presence import Presence
 from playhall.accounts.register import Accounts
 from playhall.accounts.transfers import Transfers
 from playhall.broker.broker import Broker
+from playhall.cluster.bus import Bus
 from playhall.languages import Catalogs
+from playhall.metrics import Metrics
 from playhall.rates import Rates
 from playhall.rooms.directory import Room, Rooms
 from playhall.rooms.members import Members
@@ -26,6 +28,7 @@ from playhall.storage.database import Database
 from playhall.tasks import Tasks
 
 if TYPE_CHECKING:
+    from playhall.cluster.store import Store
     from playhall.turns.runner import Runner
 
 log = logging.getLogger(__name__)
@@ -67,6 +70,9 @@ class Hall:
     usher: Usher
     talk: Talk
     engine: Engine
+    metrics: Metrics
+    bus: Bus
+    redis: "Store | None"
     games: dict[str, Game] = field(default_factory=dict)
     runners: dict[str, "Runner[Any]"] = field(default_factory=dict)
     on_start: list[Callable[[], None]] = field(default_factory=list)
@@ -92,6 +98,7 @@ class Hall:
         """Let every game save what it holds in memory."""
         while self.on_close:
             self.on_close.pop()()
+        self.bus.close()
         self.database.close()
 
 

@@ -3,7 +3,7 @@
 They are read as they are, at start, so a checkout and a wheel need no compile step.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from importlib import resources
 
 from babel.messages.pofile import read_po
@@ -18,8 +18,14 @@ LANGUAGES = {ENGLISH: "English", "es": "Español"}
 class Catalogs:
     """The translations of a set of packages."""
 
-    def __init__(self, packages: Iterable[str]) -> None:
-        """Read every language; a package may have no catalog."""
+    def __init__(
+        self, packages: Iterable[str], note: Callable[[Refusal], None] = lambda _: None
+    ) -> None:
+        """Read every language; a package may have no catalog.
+
+        ``note`` sees each refusal that is explained to a client.
+        """
+        self._note = note
         packages = list(packages)
         self._pages = {language: _read(packages, language, "pages") for language in LANGUAGES}
         self._all = {
@@ -51,6 +57,7 @@ class Catalogs:
 
     def explain(self, refusal: Refusal, language: str) -> dict[str, object]:
         """A refusal as it goes on the wire."""
+        self._note(refusal)
         answer: dict[str, object] = {
             "code": str(refusal.code),
             "message": self.translate(refusal.message, language),

@@ -21,6 +21,8 @@ class Code(StrEnum):
     RATE_LIMITED = "RATE_LIMITED"
     LIMIT_REACHED = "LIMIT_REACHED"
     INTERNAL = "INTERNAL"
+    DAMAGED = "DAMAGED"
+    UNAVAILABLE = "UNAVAILABLE"
 
 
 _HTTP_STATUS: dict[str, int] = {
@@ -32,6 +34,8 @@ _HTTP_STATUS: dict[str, int] = {
     Code.RATE_LIMITED: 429,
     Code.LIMIT_REACHED: 429,
     Code.INTERNAL: 500,
+    Code.DAMAGED: 410,
+    Code.UNAVAILABLE: 503,
 }
 
 
@@ -44,6 +48,7 @@ class Refusal(Exception):
         self.message = Phrase(template, **values)
         self.errors: dict[str, object] = {}
         self.details: dict[str, object] = {}  # more fields for programs, beside the code
+        self.is_counted = False
         super().__init__(self.message)
 
     @property

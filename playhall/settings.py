@@ -33,13 +33,12 @@ class Settings:
     rate_limits: bool = True
     limits: Limits = field(default_factory=Limits)
     fast_path: bool = True
+    redis_url: str | None = field(default=None, repr=False)
 
 
 def read_settings(environment: Mapping[str, str]) -> Settings:
     """Read the ``PLAYHALL_`` variables. An empty one counts as unset."""
     given = {name: value.strip() for name, value in environment.items() if value.strip()}
-    if "PLAYHALL_REDIS_URL" in given:
-        raise StartupError("PLAYHALL_REDIS_URL is set, but this version runs as one process.")
     return Settings(
         data_dir=Path(given.get("PLAYHALL_DATA_DIR", "instance")).expanduser().resolve(),
         database_url=_database_url(given),
@@ -49,6 +48,7 @@ def read_settings(environment: Mapping[str, str]) -> Settings:
         rate_limits=_switch(given, "PLAYHALL_RATE_LIMITS"),
         limits=_limits(given),
         fast_path=_switch(given, "PLAYHALL_FAST_PATH"),
+        redis_url=_redis_url(given),
     )
 
 
@@ -92,6 +92,13 @@ def _database_url(given: Mapping[str, str]) -> str | None:
     # The value is not repeated in the message: it may hold a password.
     if url and not url.startswith(("sqlite:///", "postgresql://", "postgresql+psycopg://")):
         raise StartupError("PLAYHALL_DATABASE_URL must start with sqlite:/// or postgresql://.")
+    return url
+
+
+def _redis_url(given: Mapping[str, str]) -> str | None:
+    url = given.get("PLAYHALL_REDIS_URL")
+    if url and not url.startswith(("redis://", "rediss://", "unix://")):
+        raise StartupError("PLAYHALL_REDIS_URL must start with redis://, rediss:// or unix://.")
     return url
 
 

@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable
 from typing import Protocol, TypeVar
 
+from playhall.outages import Unavailable
+
 T = TypeVar("T")
 Step = Callable[[], float | None]
 
@@ -40,6 +42,8 @@ def run_logged(job: Callable[[], None]) -> None:
     """Run a job that has no caller to tell of its failure."""
     try:
         job()
+    except Unavailable:
+        pass  # the operator has been told
     except Exception:
         log.exception("A background job failed")
 
@@ -75,6 +79,8 @@ class ThreadTasks:
                 woken.clear()
                 try:
                     delay = step()
+                except Unavailable:
+                    delay = _RETRY_SECONDS
                 except Exception:
                     log.exception("A background loop failed, and will try again")
                     delay = _RETRY_SECONDS

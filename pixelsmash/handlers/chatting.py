@@ -2,9 +2,11 @@
 
 from pixelsmash.handlers.seat import Handlers, Seat
 from pixelsmash.live.gallery import Gallery
+from pixelsmash.live.roster import Remark
 from pixelsmash.schemas.events import ChatSchema, HostChatSchema, is_servers_name
 from pixelsmash.views import state
 from playhall.accounts.nicknames import nickname
+from playhall.refusals import Code, Refusal
 from playhall.rooms.directory import Room
 from playhall.rooms.talk import Line, Talk
 from playhall.schemas import load
@@ -18,16 +20,15 @@ class Chatting:
 
     def __init__(self, gallery: Gallery, talk: Talk) -> None:
         """Share lines with the rooms' stored chat through ``talk``."""
-        self._gallery = gallery
+        self._say = gallery.roster.remarks.send
         self._talk = talk
         self.handlers: Handlers = {"chat": self._chat}
 
     def echo(self, room: Room, line: Line, message_id: int) -> None:
         """Repeat on an open canvas what was posted to its room's topic."""
-        if easel := self._gallery.if_open(room.id):
-            name = nickname() if is_servers_name(line.name) else line.name
-            stored = state.stored(message_id, line.account_id, line.metadata)
-            easel.say(state.chat(name, line.text, sid=None) | stored, to=None)
+        name = nickname() if is_servers_name(line.name) else line.name
+        stored = state.stored(message_id, line.account_id, line.metadata)
+        self._say(Remark(room.id, state.chat(name, line.text, sid=None) | stored, to=None))
 
     def _chat(self, seat: Seat, payload: object) -> None:
         viewer, connection = seat.viewer, seat.viewer.connection
@@ -36,6 +37,8 @@ class Chatting:
         if is_servers_name(sender):
             sender = connection.guest_name
         line = Line(connection.account, sender, chat["message"], chat["metadata"], chat["event"])
+        if chat["to"] and chat["to"] not in seat.easel.company.entries:
+            raise Refusal(Code.NOT_FOUND, "That player is not on this canvas any more.")
         # A host may have to whisper to a whole class at once.
         self._talk.check(line, None if viewer.host else viewer.player)
         event = state.chat(sender, line.text, viewer.sid, host=viewer.host)
@@ -43,4 +46,4 @@ class Chatting:
         is_stored = not chat["to"] and not viewer.program
         if is_stored and (message_id := self._talk.keep(seat.easel.room, line)):
             event |= state.stored(message_id, line.account_id, line.metadata)
-        seat.easel.say(event, chat["to"])
+        self._say(Remark(seat.easel.room.id, event, chat["to"]))

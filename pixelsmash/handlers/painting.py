@@ -2,15 +2,13 @@
 
 import itertools
 from collections.abc import Sequence
+from functools import partial
 
 from pixelsmash.handlers.seat import Handlers, Seat
-from pixelsmash.live import news
 from pixelsmash.live.easel import HOST_IS_AWAY
-from pixelsmash.live.gallery import Gallery
-from pixelsmash.live.news import Echo, Notice
+from pixelsmash.live.operations import Draft, Launch, Paint
 from pixelsmash.rules.pixels import Painter, Stroke, Worm, Write
 from pixelsmash.schemas import events
-from pixelsmash.views import state
 from playhall.refusals import Code, Refusal
 from playhall.sockets.namespace import Answer
 from playhall.tasks import Tasks
@@ -21,9 +19,8 @@ HOST_AWAY = "HOST_AWAY"
 class Painting:
     """A player's writes pass the gate, and under review reach only the hosts."""
 
-    def __init__(self, gallery: Gallery, tasks: Tasks) -> None:
-        """Paint on the canvases of ``gallery``."""
-        self._gallery = gallery
+    def __init__(self, tasks: Tasks) -> None:
+        """Time cooldowns by ``tasks``."""
         self._tasks = tasks
         self.handlers: Handlers = {
             "set-pixel": self._set_pixel,
@@ -33,31 +30,21 @@ class Painting:
         }
 
     def _set_pixel(self, seat: Seat, payload: object) -> Answer:
-        writes = _read_writes(seat, payload)
-        viewer, canvas = seat.viewer, seat.easel.canvas
+        writes, viewer = _read_writes(seat, payload), seat.viewer
         owners = events.read_owners(payload, viewer.sid) if viewer.host else None
-        with seat.easel.operation() as frame:
-            if canvas.options.review and not viewer.host:
-                drafted = self._draft(seat, frame, writes)
-                skipped = len(writes) - drafted
-                return {
-                    "applied": 0,
-                    "drafted": drafted,
-                    "skipped": skipped,
-                    "seq": canvas.board.seq,
-                }
+
+        def paint() -> Paint | Draft:
+            if seat.easel.canvas.options.review and not viewer.host:
+                return self._draft(seat, writes)
             self._require_entry(seat, many=len(writes) > 1)
-            strokes = _strokes(seat, writes, owners) if owners else [Stroke(viewer.painter, writes)]
-            placed = canvas.paint(strokes)
-            frame.items.extend(Echo(stroke, viewer.sid) for stroke in placed)
-            if applied := sum(len(stroke.writes) for stroke in placed):
-                self._start_cooldown(seat)
-            return {"applied": applied, "skipped": len(writes) - applied, "seq": canvas.board.seq}
+            painter = viewer.painter
+            strokes = _strokes(seat, writes, owners) if owners else [Stroke(painter, writes)]
+            return Paint(strokes, painter.sid, painter.player)
+
+        return seat.easel.submit(paint)
 
     def _draft_pixel(self, seat: Seat, payload: object) -> None:
-        writes = _read_writes(seat, payload)
-        with seat.easel.operation() as frame:
-            self._draft(seat, frame, writes)
+        seat.easel.submit(partial(self._draft, seat, _read_writes(seat, payload)))
 
     def _set_phaser(self, seat: Seat, payload: object) -> None:
         _require_player(seat)
@@ -65,21 +52,13 @@ class Painting:
         seat.pixels.spend(len(steps))
         easel, viewer = seat.easel, seat.viewer
         owner = events.read_owner(payload, viewer.sid, "worm") if viewer.host else None
-        with easel.operation() as frame:
+
+        def launch() -> Launch:
             self._require_entry(seat, many=True)
             worm = Worm(_painter(seat, owner) or viewer.painter, x, y, steps)
-            if easel.canvas.options.review and not viewer.host:
-                easel.canvas.require_on_board(worm)
-                proposal = state.phaser(worm, viewer.sid) | {"draft": True}
-                frame.items.append(Notice("set-phaser", proposal, news.hosts))
-                return
-            if not easel.canvas.worms:
-                easel.restart_worms()
-            easel.canvas.launch(worm)
-            echo = state.phaser(worm, viewer.sid)
-            frame.items.append(Notice("set-phaser", echo, news.followers_of_writes))
-            easel.unsaved = True
-        self._gallery.wake_clock()
+            return Launch(worm, viewer.sid, easel.canvas.options.review and not viewer.host)
+
+        easel.submit(launch)
 
     def _request_state(self, seat: Seat, payload: object) -> None:
         events.read_nothing(payload)
@@ -87,14 +66,10 @@ class Painting:
         seat.pixels.spend(seat.easel.canvas.options.size / 10)
         seat.easel.show(seat.viewer)
 
-    def _draft(self, seat: Seat, frame: news.News, writes: Sequence[Write]) -> int:
-        """Show writes to the hosts alone. Gives how many were on the board."""
+    def _draft(self, seat: Seat, writes: Sequence[Write]) -> Draft:
         self._require_entry(seat, many=len(writes) > 1)
-        if fitting := seat.easel.canvas.fit(writes):
-            pixels = state.pixels(Stroke(seat.viewer.painter, fitting), seat.viewer.sid)
-            frame.items.append(Notice("draft", pixels, news.hosts))
-            self._start_cooldown(seat)
-        return len(fitting)
+        painter = seat.viewer.painter
+        return Draft(Stroke(painter, writes), painter.sid, painter.player)
 
     def _require_entry(self, seat: Seat, *, many: bool) -> None:
         easel, viewer = seat.easel, seat.viewer
@@ -104,9 +79,6 @@ class Painting:
             )
             if easel.company.host_away:
                 raise Refusal(HOST_AWAY, "{problem}", problem=HOST_IS_AWAY)
-
-    def _start_cooldown(self, seat: Seat) -> None:
-        seat.easel.gate.passed(seat.easel.canvas.options, seat.viewer.player, self._tasks.now())
 
 
 def _require_player(seat: Seat) -> None:

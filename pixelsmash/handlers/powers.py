@@ -7,9 +7,8 @@ import orjson
 
 from pixelsmash import saves
 from pixelsmash.handlers.seat import Handlers, Seat
-from pixelsmash.live import news
-from pixelsmash.live.gallery import Gallery
-from pixelsmash.live.news import Notice
+from pixelsmash.live.operations import Configure, Placard, Remember, Reset, RollBack
+from pixelsmash.rules.canvas import Options
 from pixelsmash.rules.pixels import Painter
 from pixelsmash.schemas import events
 from pixelsmash.schemas.powers import ConfigureSchema, PlacardSchema, TargetSchema
@@ -26,10 +25,9 @@ class Powers:
     _placard_schema = PlacardSchema()
     _target_schema = TargetSchema()
 
-    def __init__(self, hall: Hall, gallery: Gallery) -> None:
-        """Rule the canvases of ``gallery``."""
+    def __init__(self, hall: Hall) -> None:
+        """Rule the canvases of ``hall``."""
         self._hall = hall
-        self._gallery = gallery
         self._configuring = threading.Lock()
         self.handlers: Handlers = {
             "configure": self._configure,
@@ -48,56 +46,46 @@ class Powers:
             before = easel.canvas.options
             physics = replace(before.physics, **changes.pop("physics", {}))
             options = replace(before, physics=physics, **changes).slowed_to_fit()
-            stored = saves.room_options(options, easel.room.options["host"])
-            self._hall.rooms.set_options(easel.room, stored)
-            with easel.operation() as frame:
-                easel.canvas.options = options
-                frame.info_changed = True
-                if options.physics != before.physics:
-                    easel.restart_physics()
-        self._gallery.wake_clock()
+            self._store(seat, options)
+            try:
+                easel.submit(lambda: Configure(options))
+            except Refusal:
+                self._store(seat, before)
+                raise
+
+    def _store(self, seat: Seat, options: Options) -> None:
+        room = seat.easel.room
+        self._hall.rooms.set_options(room, saves.room_options(options, room.options["host"]))
 
     def _reset(self, seat: Seat, payload: object) -> Answer:
         _require_host(seat)
         events.read_nothing(payload)
         easel = seat.easel
         seat.pixels.spend(easel.canvas.options.size / 10)
-        with easel.operation() as frame:
-            easel.canvas.reset()
-            easel.gate.clear()
-            frame.items.append(Notice("reset-game", {}, news.everyone))
-            return {"seq": easel.canvas.board.seq}
+        return easel.submit(Reset)
 
     def _kick(self, seat: Seat, payload: object) -> None:
         target = self._target(seat, payload)
-        viewer = seat.easel.company.viewers.get(target.sid)
-        if viewer and viewer.host:
+        if seat.easel.company.is_host(target.sid):
             raise Refusal(Code.FORBIDDEN, "A host cannot be kicked.")
         self._hall.usher.kick(seat.easel.room, target.player)
 
     def _rollback(self, seat: Seat, payload: object) -> Answer:
         target, easel = self._target(seat, payload), seat.easel
         seat.pixels.spend(events.MOST_WRITES)  # it reads the whole journal
-        with easel.operation():
-            restored = easel.canvas.roll_back(target.player)
-            easel.unsaved = True
-            return {"restored": restored, "seq": easel.canvas.board.seq}
+        return easel.submit(lambda: RollBack(target.player, easel.canvas.beneath(target.player)))
 
     def _placard(self, seat: Seat, payload: object) -> None:
         _require_game_runner(seat)
         placard = None if payload is None else load(self._placard_schema, payload)
-        with seat.easel.operation() as frame:
-            seat.easel.canvas.placard = placard
-            seat.easel.unsaved = frame.info_changed = True
+        seat.easel.submit(lambda: Placard(placard))
 
     def _remember(self, seat: Seat, payload: object) -> None:
         _require_program(seat)
         memory, most = orjson.dumps(payload), self._hall.settings.limits.host_memory_bytes
         if len(memory) > most:
             raise Refusal(Code.TOO_LARGE, "Send at most {most} bytes at once.", most=most)
-        with seat.easel.operation():
-            seat.easel.canvas.memory = memory
-            seat.easel.unsaved = True
+        seat.easel.submit(lambda: Remember(memory))
 
     def _recall(self, seat: Seat, payload: object) -> Answer:
         _require_program(seat)
@@ -107,7 +95,7 @@ class Powers:
     def _target(self, seat: Seat, payload: object) -> Painter:
         _require_host(seat)
         sid = load(self._target_schema, payload)["sid"]
-        with seat.easel.operation():
+        with seat.easel.lock:
             painter = seat.easel.company.painter_of(sid)
         if painter is None:
             raise Refusal(Code.NOT_FOUND, "That player is not on this canvas any more.")

@@ -10,6 +10,7 @@ from pixelsmash.live.news import News, Notice, delta_readers
 from pixelsmash.live.viewers import Viewer
 from pixelsmash.rules.canvas import Canvas
 from pixelsmash.views import delta, state
+from playhall.metrics import Metrics
 from playhall.rooms.directory import Room
 from playhall.sockets.packets import Packet, event_packet
 from playhall.tasks import Tasks
@@ -48,7 +49,7 @@ class Broadcast:
     States go out under a second lock, taken first, so that every viewer gets them in order.
     """
 
-    def __init__(self, room: Room, canvas: Canvas, tasks: Tasks) -> None:
+    def __init__(self, room: Room, canvas: Canvas, tasks: Tasks, metrics: Metrics) -> None:
         """Start with nobody watching."""
         self.lock = threading.Lock()
         self.company = Company(canvas)
@@ -56,6 +57,8 @@ class Broadcast:
         self._room = room
         self._canvas = canvas
         self._tasks = tasks
+        self._metrics = metrics
+        self._due_at = 0.0
         self._rows = state.Rows(canvas.board)
         self._sending = threading.Lock()
         self._frame_booked = False
@@ -69,8 +72,17 @@ class Broadcast:
     def book_frame(self) -> None:
         """With ``lock`` held: have a frame sent, at once if the canvas has been quiet."""
         if not self._frame_booked:
-            self._frame_booked = True
-            self._tasks.after(self._next_frame - self._tasks.now(), self.send_frame)
+            self._frame_booked, now = True, self._tasks.now()
+            self._due_at = max(self._next_frame, now)
+            self._tasks.after(self._due_at - now, self.send_frame)
+
+    def start_afresh(self) -> None:
+        """With ``lock`` held: the board has been replaced, perhaps by an older one."""
+        self._packed = None
+        for viewer in self.company.viewers.values():
+            viewer.seq, viewer.behind = min(viewer.seq, 0), True
+        if self.company.viewers:
+            self.book_frame()
 
     def game_state(self) -> state.Json:
         """With ``lock`` held: the ``game-state`` object."""
@@ -92,6 +104,7 @@ class Broadcast:
         """Send the news, then the board as it stands after that news."""
         with self._sending:
             with self.lock:
+                due_at = self._due_at
                 self._start_frame()
                 board = self._canvas.board
                 seq, changes = board.seq, board.take_changes()
@@ -118,7 +131,9 @@ class Broadcast:
                     self._missed.append(_Patch(changes.since, seq, packet))
             if crowd.recovered:
                 self._send_snapshot(self._pack(seq), crowd.recovered)
+            self._metrics.frame_seconds.observe(max(self._tasks.now() - due_at, 0))
             if crowd.late:
+                self._metrics.dropped_frames.inc(len(crowd.late))
                 with self.lock:
                     self.book_frame()
 

@@ -1,5 +1,6 @@
-"""Who is at a canvas, and who has lately left it."""
+"""Who is at a canvas, in any process, and who has lately left it."""
 
+from pixelsmash.live.roster import Stranger
 from pixelsmash.live.viewers import Viewer
 from pixelsmash.rules.canvas import Canvas
 from pixelsmash.rules.pixels import Painter
@@ -9,61 +10,62 @@ _MOST_DEPARTED = 4096
 
 
 class Company:
-    """Guarded by its broadcast's lock."""
+    """Guarded by its broadcast's lock. ``entries`` is ``players``; ``viewers`` are those here."""
 
     def __init__(self, canvas: Canvas) -> None:
         """Start with nobody."""
         self.viewers: dict[str, Viewer] = {}
-        self.entries: dict[str, Json] = {}
         self.followers: set[Viewer] = set()  # of writes
+        self.entries: dict[str, Json] = {}
         self._canvas = canvas
-        self._hosts: set[Viewer] = set()
-        self._residents = 0
+        self._strangers: dict[str, Painter] = {}
+        self._hosts: dict[str, bool] = {}  # whether each is a program
+        self._residents: set[str] = set()
         self._departed: dict[str, Painter] = {}
 
     @property
     def online(self) -> int:
         """How many connections there are. A built-in host is not one."""
-        return len(self.viewers) - self._residents
+        return len(self.entries) - len(self._residents)
+
+    @property
+    def is_watched_here(self) -> bool:
+        """Whether this process has any of them."""
+        return any(not viewer.resident for viewer in self.viewers.values())
 
     @property
     def host_away(self) -> bool:
         """Whether nobody would answer a player's draft. A person cannot stand in for a game."""
         canvas = self._canvas
         return canvas.options.review and not any(
-            host.program or not canvas.placard for host in self._hosts
+            is_program or not canvas.placard for is_program in self._hosts.values()
         )
 
-    def add(self, viewer: Viewer) -> None:
-        """Take in a viewer."""
+    def is_host(self, sid: str) -> bool:
+        """Whether a socket is here as a host."""
+        return sid in self._hosts
+
+    def add(self, viewer: Viewer) -> Json:
+        """Take in a viewer, or its new name or role. Gives its entry."""
         self.viewers[viewer.sid] = viewer
-        self.describe(viewer)
-        self._residents += viewer.resident
-        if viewer.host:
-            self.promote(viewer)
-        elif not viewer.delta:
+        if viewer.host or not viewer.delta:
             self.followers.add(viewer)
+        return self._enter(viewer.sid, viewer.entry, is_resident=viewer.resident)
 
-    def describe(self, viewer: Viewer) -> Json:
-        """Bring a viewer's entry in ``players`` up to date, and give it."""
-        entry = self.entries[viewer.sid] = viewer.entry
-        return entry
+    def add_stranger(self, stranger: Stranger) -> Json:
+        """As ``add``, for a viewer in another process."""
+        self._strangers[stranger.painter.sid] = stranger.painter
+        return self._enter(stranger.painter.sid, stranger.entry, is_resident=stranger.resident)
 
-    def promote(self, viewer: Viewer) -> None:
-        """Make a viewer a host."""
-        viewer.host = True
-        self.followers.add(viewer)
-        self._hosts.add(viewer)
-
-    def remove(self, viewer: Viewer) -> bool:
-        """Let a viewer go. False if it had gone already."""
-        if self.viewers.pop(viewer.sid, None) is None:
+    def remove(self, sid: str) -> bool:
+        """Let a socket go. False if it had gone already."""
+        if self.entries.pop(sid, None) is None:
             return False
-        del self.entries[viewer.sid]
-        self._residents -= viewer.resident
-        self._hosts.discard(viewer)
-        self.followers.discard(viewer)
-        self._departed[viewer.sid] = viewer.painter
+        if viewer := self.viewers.pop(sid, None):
+            self.followers.discard(viewer)
+        self._residents.discard(sid)
+        self._hosts.pop(sid, None)
+        self._departed[sid] = viewer.painter if viewer else self._strangers.pop(sid)
         if len(self._departed) > _MOST_DEPARTED:
             del self._departed[next(iter(self._departed))]
         return True
@@ -72,4 +74,13 @@ class Company:
         """Who is or was behind a socket, if that is still known."""
         if viewer := self.viewers.get(sid):
             return viewer.painter
-        return self._departed.get(sid) or self._canvas.board.owners.find(sid)
+        known = self._strangers.get(sid) or self._departed.get(sid)
+        return known or self._canvas.board.owners.find(sid)
+
+    def _enter(self, sid: str, entry: Json, *, is_resident: bool) -> Json:
+        self.entries[sid] = entry
+        if "host" in entry:
+            self._hosts[sid] = "program" in entry
+        if is_resident:
+            self._residents.add(sid)
+        return entry

@@ -1,23 +1,35 @@
 """Every canvas of a server. Those in use are on easels; the rest are only in the database."""
 
+import contextlib
 import hmac
 import logging
 import secrets
 import threading
 from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
 
 from pixelsmash import saves
+from pixelsmash.live.archive import Archive, options_of
 from pixelsmash.live.easel import Easel, no_such_canvas
+from pixelsmash.live.replica import Replica
+from pixelsmash.live.roster import Roster
 from pixelsmash.rules.canvas import Canvas, Options
+from pixelsmash.rules.film import Film
 from playhall.accounts.register import Account
 from playhall.hall import Hall
+from playhall.outages import Unavailable
 from playhall.refusals import Code, Refusal
 from playhall.rooms.directory import Room
 from playhall.tokens import fingerprint
 
+if TYPE_CHECKING:
+    from playhall.cluster.logs import Log
+
 GAME = "pixelsmash"
 SAVE_SECONDS = 1.0
 IDLE_SECONDS = 30.0
+_ELECTION_SECONDS = 0.5
 
 log = logging.getLogger(__name__)
 
@@ -35,12 +47,17 @@ class Gallery:
         self._hall = hall
         self._tasks = hall.tasks
         self._easels: dict[str, Easel] = {}
-        self.on_open: list[Callable[[Easel], None]] = []
+        self._archive = Archive(hall)
+        self.roster = Roster(hall.bus, self.if_open)
+        # Told when this process starts or stops leading a canvas.
+        self.on_lead: list[Callable[[Easel], None]] = []
         self._opening = threading.Lock()
         self._saving = threading.Lock()
-        self.wake_clock = hall.tasks.loop(self._advance)
+        self._wake_clock = hall.tasks.loop(self._advance)
         self._wake_saver = hall.tasks.loop(self._save_and_tidy)
         self._next_save = 0.0
+        self._wake_elections = hall.tasks.loop(self._hold_elections)
+        hall.rooms.on_delete.append(self._take_down)
 
     def create(
         self, name: str, options: Options, *, private: bool = False, creator: Account | None = None
@@ -68,7 +85,7 @@ class Gallery:
     def online(self, room: Room) -> int:
         """How many connections are watching a canvas."""
         easel = self._easels.get(room.id)
-        return easel.online if easel else 0
+        return easel.company.online if easel else self.roster.online(room.id)
 
     def if_open(self, canvas_id: str) -> Easel | None:
         """The canvas on its easel, if it is in use."""
@@ -79,18 +96,19 @@ class Gallery:
         with self._opening:
             easel = self._easels.get(canvas_id) or self._load(self.room(canvas_id))
             easel.used_at = self._tasks.now()
-            return easel
+        if easel.replica:
+            easel.replica.catch_up()
+        return easel
+
+    def film_of(self, easel: Easel) -> Film:
+        """A canvas's history, which only the process that leads it has at hand."""
+        if not easel.leads:
+            self._archive.restore_film(easel)
+        return easel.film
 
     def delete(self, room: Room) -> None:
         """Remove a canvas for good, and send its viewers away."""
-        # Under both locks, so that neither a save nor a load in progress brings it back.
-        with self._saving, self._opening:
-            self._hall.rooms.delete(room)
-            easel = self._easels.pop(room.id, None)
-        for viewer in easel.close() if easel else ():
-            viewer.connection.emit("game-deleted", {"id": room.id})
-            viewer.connection.close()
-        self._hall.checkpoints.delete(room.id)
+        self._hall.rooms.delete(room)
 
     def expire(self, room: Room) -> None:
         """Delete an idle canvas, unless it is where clients that name none go."""
@@ -108,23 +126,69 @@ class Gallery:
 
     def close(self) -> None:
         """Stop every canvas, and save it."""
-        for easel in list(self._easels.values()):
-            easel.close()
-        self._save_changed()
+        with self._saving:
+            for easel in list(self._easels.values()):
+                self._put_away(easel)
 
     def _load(self, room: Room) -> Easel:
-        options, limits = saves.read_options(room.options), self._hall.settings.limits
-        in_memory = sum(easel.canvas.options.size for easel in self._easels.values())
-        if in_memory + options.size > limits.open_pixels:
+        hall, options = self._hall, options_of(room)
+        in_memory = sum(easel.canvas.options.size for easel in list(self._easels.values()))
+        if in_memory + options.size > hall.settings.limits.open_pixels:
             raise Refusal(Code.LIMIT_REACHED, "Too many canvases are open. Try again in a minute.")
-        canvas = Canvas(options, limits)
-        parts = self._hall.checkpoints.load(room.id)
-        film = self._tasks.offload(lambda: saves.restore(canvas, parts))
-        easel = self._easels[room.id] = Easel(room, canvas, film, self._tasks, self._hall.catalogs)
-        for listener in self.on_open:
-            listener(easel)
+        canvas = Canvas(options, hall.settings.limits)
+        easel = Easel(hall, room, canvas, self.roster, self._wake_clock)
+        self._archive.restore(easel)
+        if shared := self._log_of(room):
+            easel.replica = Replica(easel, shared, partial(self._archive.restore, easel))
+            easel.replica.replay()
+            easel.forget_news()
+            self._tasks.after(0, easel.replica.follow)
+        self._easels[room.id] = easel
+        self.roster.introduce(easel)
+        self._set_lead(easel, shared is None or shared.lead())
         self._wake_saver()
+        if shared:
+            self._wake_elections()
         return easel
+
+    def _log_of(self, room: Room) -> "Log | None":
+        if self._hall.redis is None:
+            return None
+        from playhall.cluster.logs import Log
+
+        return Log(self._hall.redis, room.id)
+
+    def _set_lead(self, easel: Easel, leads: bool) -> None:
+        easel.lead(leads)
+        for listener in self.on_lead:
+            listener(easel)
+
+    def _hold_elections(self) -> float | None:
+        """A task of its own, so that a slow save does not let a lead run out."""
+        for easel in list(self._easels.values()):
+            with self._opening:
+                if easel.closed or not easel.replica or easel.replica.log.lead() == easel.leads:
+                    continue
+                if easel.leads:
+                    self._hall.checkpoints.forgive(easel.room.id)
+                else:
+                    self._archive.restore_film(easel)
+                self._set_lead(easel, not easel.leads)
+        return _ELECTION_SECONDS if self._easels else None
+
+    def _take_down(self, room: Room) -> None:
+        """In every process, and under both locks, so that no save or load brings it back."""
+        if room.game != GAME:
+            return
+        with self._saving, self._opening:
+            easel = self._easels.pop(room.id, None)
+        for viewer in easel.close() if easel else ():
+            viewer.connection.emit("game-deleted", {"id": room.id})
+            viewer.connection.close()
+        with contextlib.suppress(Unavailable):  # it is gone all the same
+            self._hall.checkpoints.delete(room.id)
+            if shared := self._log_of(room):
+                shared.delete()
 
     def _advance(self) -> float | None:
         due = []
@@ -146,24 +210,25 @@ class Gallery:
 
     def _save_changed(self) -> None:
         with self._saving:
-            for easel in [easel for easel in list(self._easels.values()) if easel.unsaved]:
-                try:
-                    self._save(easel)
-                except Exception:
-                    easel.unsaved = True
-                    log.exception("The canvas %r could not be saved", easel.room.name)
-
-    def _save(self, easel: Easel) -> None:
-        save = easel.take_save()
-        parts, dropped, film = self._tasks.offload(lambda: save.pack(easel.film))
-        self._hall.checkpoints.save(easel.room.id, parts, dropped)
-        easel.film = film
+            for easel in list(self._easels.values()):
+                if easel.unsaved and easel.leads:
+                    self._archive.save(easel)
 
     def _put_away_idle(self) -> None:
-        with self._opening:
+        with self._saving, self._opening:
             for easel in list(self._easels.values()):
                 # Cooldowns are not saved, so stepping out for a moment must not end one.
                 patience = max(IDLE_SECONDS, easel.canvas.options.cooldown / 1000)
-                is_idle = not easel.online and easel.used_at + patience < self._tasks.now()
-                if is_idle and not easel.unsaved:
-                    self._easels.pop(easel.room.id).close()
+                is_idle = easel.used_at + patience < self._tasks.now()
+                with easel.lock:
+                    is_idle &= not easel.company.is_watched_here
+                if is_idle and (easel.replica or not easel.unsaved):
+                    self._put_away(self._easels.pop(easel.room.id))
+
+    def _put_away(self, easel: Easel) -> None:
+        easel.close()
+        if easel.leads and (easel.unsaved or easel.replica):
+            self._archive.save(easel)
+        if easel.replica:
+            self._hall.checkpoints.forgive(easel.room.id)
+            easel.replica.log.step_down()

@@ -1,11 +1,11 @@
 """The operations on a canvas. The same ones, in the same order, always give the same canvas."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from pixelsmash.rules.board import Board
-from pixelsmash.rules.journal import Journal
+from pixelsmash.rules.journal import Journal, Layer
 from pixelsmash.rules.physics import ENGINES, Physics, Tick, shortest_interval
 from pixelsmash.rules.pixels import NO_STATUS, Painter, Player, Stroke, Worm, Write
 from playhall.limits import Limits
@@ -40,6 +40,7 @@ class Canvas:
     """A board, with its physics and its worms.
 
     It also holds two things for its host: ``placard``, for all to see, and the secret ``memory``.
+    ``ticks`` and ``crawls`` count the steps of the physics and of the worms.
     """
 
     def __init__(self, options: Options, limits: Limits) -> None:
@@ -49,6 +50,7 @@ class Canvas:
         self.worms: list[Worm] = []
         self.placard: dict[str, Any] | None = None
         self.memory = b"null"
+        self.ticks = self.crawls = 0
         self._journal = Journal()
         self._limits = limits
 
@@ -74,16 +76,32 @@ class Canvas:
         board.commit()
         return placed
 
-    def roll_back(self, player: Player) -> int:
-        """Undo a player's recent writes, and end their worms. Gives how many pixels came back."""
-        board = self.board
+    def beneath(self, player: Player) -> dict[int, Layer]:
+        """What a player's recent writes cover, by index."""
+        return self._journal.beneath(player)
+
+    def roll_back(self, player: Player, layers: Mapping[int, Layer] | None = None) -> int:
+        """Undo a player's recent writes, and end their worms. Gives how many pixels came back.
+
+        Copies of a canvas have journals of different lengths, so all are given one's ``layers``.
+        """
+        board, restored = self.board, 0
+        layers = self.beneath(player) if layers is None else layers
         self.worms = [worm for worm in self.worms if worm.painter.player != player]
-        uncovered = self._journal.strike_out(player)
-        for index, (color, painter, status) in uncovered.items():
-            y, x = divmod(index, board.width)
-            board.put(x, y, color, board.slot_of(painter), status)
+        self._journal.strike_out(player)
+        for index, (color, painter, status) in layers.items():
+            on_top = board.layer_at(index)[1]
+            if on_top is None or on_top.player == player:
+                y, x = divmod(index, board.width)
+                board.put(x, y, color, board.slot_of(painter), status)
+                restored += 1
         board.commit()
-        return len(uncovered)
+        return restored
+
+    def take_over(self, other: "Canvas") -> None:
+        """Become a copy of another, in place, since viewers hold on to this one's board."""
+        vars(self.board).update(vars(other.board))
+        vars(self).update(vars(other), board=self.board, options=self.options)
 
     def reset(self) -> None:
         """Back to a blank board with no worms."""
@@ -111,12 +129,14 @@ class Canvas:
 
     def step_worms(self) -> None:
         """Move every worm once, oldest first."""
+        self.crawls += 1
         self.worms = [worm for worm in self.worms if self._crawl(worm)]
         self.board.commit()
 
-    def tick(self, seed: int) -> None:
-        """Run the physics once."""
-        physics = self.options.physics
+    def tick(self, seed: int, physics: Physics | None = None) -> None:
+        """Run the physics once, by default the canvas's own."""
+        physics = physics or self.options.physics
+        self.ticks += 1
         tick = Tick(self.board.colors, physics.probability, seed)
         self.board.recolor(ENGINES[physics.engine](self.board.color, tick))
         self.board.commit()

@@ -25,8 +25,18 @@ class Journal:
         """Forget every write."""
         self._entries.clear()
 
-    def strike_out(self, player: Player) -> dict[int, Layer]:
-        """Make it as if ``player`` had never written. Gives the layers that come back on top."""
+    def beneath(self, player: Player) -> dict[int, Layer]:
+        """The layers that would come back on top, were ``player`` struck out."""
+        uncovered: dict[int, Layer] = {}
+        for index, painter, covered in self._entries:
+            if painter and painter.player == player:
+                uncovered.setdefault(index, covered)
+            else:
+                uncovered.pop(index, None)
+        return uncovered
+
+    def strike_out(self, player: Player) -> None:
+        """Make it as if ``player`` had never written."""
         uncovered: dict[int, Layer] = {}
         entries = list(self._entries)
         self._entries.clear()
@@ -36,4 +46,3 @@ class Journal:
             else:
                 # This write stays, and now lies on whatever the struck ones had covered.
                 self.note(index, painter, uncovered.pop(index, covered))
-        return uncovered

@@ -61,7 +61,7 @@ class Courier:
         answer = self._call(event, payload)
         if not answer["ok"]:
             code, message = answer["error"]["code"], answer["error"]["message"]
-            if code == Code.RATE_LIMITED:
+            if code in {Code.RATE_LIMITED, Code.UNAVAILABLE}:
                 raise TryLater
             # A player who has just left, or a canvas just closed, is nobody's fault.
             level = logging.DEBUG if code == Code.NOT_FOUND else logging.WARNING

@@ -6,19 +6,21 @@ from collections import Counter
 from collections.abc import Hashable
 
 from playhall.accounts.register import Account, Accounts
+from playhall.cluster.bus import Bus, Shared
 
 MOST_LISTED = 200
 
 
 class Presence:
-    """An account is online while it has any connection."""
+    """An account is online while it has any connection, to any process."""
 
-    def __init__(self, accounts: Accounts) -> None:
+    def __init__(self, accounts: Accounts, bus: Bus) -> None:
         """Start with nobody."""
         self._owners: dict[Hashable, int] = {}
         self._tabs: Counter[int] = Counter()
         self._online: dict[int, Account] = {}
         self._lock = threading.Lock()
+        self._shared: Shared[Account] = Shared(bus, "online", Account, self._follow)
         accounts.on_rename.append(self._rename)
 
     @property
@@ -28,17 +30,12 @@ class Presence:
 
     def arrive(self, connection: Hashable, account: Account | None) -> None:
         """Count a connection for ``account``, and no longer for whoever had it before."""
-        with self._lock:
-            self._forget(connection)
-            if account:
-                self._owners[connection] = account.id
-                self._tabs[account.id] += 1
-                self._online[account.id] = account
+        self._shared.put(str(id(connection)), account)
+        self._follow(connection, None, account)
 
     def depart(self, connection: Hashable) -> None:
         """Stop counting a connection."""
-        with self._lock:
-            self._forget(connection)
+        self.arrive(connection, None)
 
     def roll(self) -> dict[str, object]:
         """The count, and the first accounts by name."""
@@ -46,6 +43,14 @@ class Presence:
             online = list(self._online.values())
         first = heapq.nsmallest(MOST_LISTED, online, key=lambda a: (a.name.casefold(), a.id))
         return {"count": len(online), "accounts": first}
+
+    def _follow(self, connection: Hashable, _before: object, account: Account | None) -> None:
+        with self._lock:
+            self._forget(connection)
+            if account:
+                self._owners[connection] = account.id
+                self._tabs[account.id] += 1
+                self._online.setdefault(account.id, account)
 
     def _forget(self, connection: Hashable) -> None:
         if (account_id := self._owners.pop(connection, None)) is not None:

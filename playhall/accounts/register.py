@@ -3,13 +3,14 @@
 import re
 import time
 import uuid
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from sqlalchemy import Double, String, select, update
 from sqlalchemy.orm import Mapped, mapped_column
 
 from playhall.accounts.nicknames import nickname
+from playhall.cluster.bus import Bus, Signal
 from playhall.refusals import Code, Refusal
 from playhall.storage.database import Database, Model
 from playhall.tokens import fingerprint
@@ -39,10 +40,10 @@ class Account:
 class Accounts:
     """Makes, finds and renames accounts."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, bus: Bus | None = None) -> None:
         """Keep accounts in ``database``."""
         self._database = database
-        self.on_rename: list[Callable[[Account], None]] = []
+        self.on_rename = Signal(bus or Bus(), "renamed", Account)
 
     def create(self, name: str | None = None) -> tuple[Account, str]:
         """A new account, and its uuid."""
@@ -85,6 +86,5 @@ class Accounts:
         with self._database.writing() as session:
             session.execute(update(AccountRow).filter_by(id=account.id).values(name=name))
         renamed = Account(account.id, name)
-        for listener in self.on_rename:
-            listener(renamed)
+        self.on_rename.send(renamed)
         return renamed

@@ -2,10 +2,11 @@
 
 import re
 import threading
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from http import HTTPStatus
+from typing import NamedTuple
 
 import orjson
 
@@ -16,6 +17,7 @@ from playhall.broker.interceptor import LONGEST_DESTINATION, Interceptor, Rule, 
 from playhall.broker.letters import EmptySchema, Letter, Reply, Route
 from playhall.broker.peers import Delivery, Peer
 from playhall.broker.subscriptions import Subscription, Subscriptions
+from playhall.cluster.bus import Bus, Signal
 from playhall.languages import Catalogs
 from playhall.limits import Limits
 from playhall.refusals import Code, Refusal, as_refusal
@@ -24,11 +26,22 @@ from playhall.schemas import load, read_json
 ERRORS = "/user/queue/errors"
 
 
+class _Post(NamedTuple):
+    """``to`` is an account's id, or a topic."""
+
+    to: int | str
+    body: bytes
+
+
+class _Review(NamedTuple):
+    of: int | str
+
+
 class Broker:
     """Safe to call from any thread. A refusal that it raises has been sent to the peer too."""
 
     def __init__(
-        self, accounts: Accounts, presence: Presence, catalogs: Catalogs, limits: Limits
+        self, accounts: Accounts, presence: Presence, catalogs: Catalogs, limits: Limits, bus: Bus
     ) -> None:
         """Start with no public topic and no route."""
         self._accounts = accounts
@@ -41,6 +54,10 @@ class Broker:
         # Held from a decision to its effect, so that a kick cannot slip between the two.
         self._deciding = threading.Lock()
         accounts.on_rename.append(self._rename)
+        self._letters = Signal(bus, "letter", _Post)
+        self._letters.append(self._take_post)
+        self._reviews = Signal(bus, "review", _Review)
+        self._reviews.append(self._review)
 
     # Setting up
 
@@ -60,30 +77,31 @@ class Broker:
         self, peer: Peer, queue: str, content: object, status: HTTPStatus = HTTPStatus.OK
     ) -> None:
         """Send to one connection, wrapped with a status."""
-        self._publish(queue_of(peer, queue), Reply(content, status).wrapped())
+        self._publish(queue_of(peer, queue), orjson.dumps(Reply(content, status).wrapped()))
 
     def to_account(self, account_id: int, body: object) -> None:
         """Send to every tab of an account."""
-        self._publish(events_of(account_id), body)
+        self._letters.send(_Post(account_id, orjson.dumps(body)))
 
     def to_all(self, topic: str, body: object) -> None:
         """Send to everyone on a topic."""
-        self._publish(topic, body)
+        self._letters.send(_Post(topic, orjson.dumps(body)))
+
+    def to_all_here(self, topic: str, body: object) -> None:
+        """Send to this process's share of a topic, for what each process says by itself."""
+        self._publish(topic, orjson.dumps(body))
 
     def is_heard(self, topic: str) -> bool:
-        """Whether anyone would get what was sent to a topic."""
+        """Whether anyone in this process would get what was sent to a topic."""
         return bool(self._subscriptions.to(topic))
 
     def review(self, account_id: int) -> None:
         """End those of an account's subscriptions that would now be denied."""
-        table = self._subscriptions
-        self._review(
-            lambda: [s for peer in table.peers_of(account_id) for s in table.held_by(peer)]
-        )
+        self._reviews.send(_Review(account_id))
 
     def review_topic(self, topic: str) -> None:
         """End those subscriptions to a topic that would now be denied."""
-        self._review(lambda: self._subscriptions.to(topic))
+        self._reviews.send(_Review(topic))
 
     def tie(self, peer: Peer, account: Account) -> None:
         """Make a connection that account's from now on."""
@@ -91,7 +109,7 @@ class Broker:
         self._presence.arrive(peer, account)
         if not self._subscriptions.has_peer(peer):  # it went while its login was being read
             self._presence.depart(peer)
-        self.review(account.id)
+        self._review(_Review(account.id))
 
     # For doors
 
@@ -132,9 +150,11 @@ class Broker:
         content["destination"] = destination[:LONGEST_DESTINATION].encode(errors="replace").decode()
         self.answer(peer, queue, content, HTTPStatus(refusal.http_status))
 
-    def _publish(self, source: Hashable, body: object) -> None:
+    def _take_post(self, post: _Post) -> None:
+        self._publish(events_of(post.to) if isinstance(post.to, int) else post.to, post.body)
+
+    def _publish(self, source: Hashable, encoded: bytes) -> None:
         if subscriptions := self._subscriptions.to(source):
-            encoded = orjson.dumps(body)
             deliveries = {
                 to: Delivery(to, encoded) for to in {s.destination for s in subscriptions}
             }
@@ -156,10 +176,14 @@ class Broker:
         sender = require_account(self._accounts, fields["uuid"]) if fields["uuid"] else peer.account
         return Letter(peer, sender, fields)
 
-    def _review(self, subscriptions: Callable[[], Iterable[Subscription]]) -> None:
-        ended = []
+    def _review(self, review: _Review) -> None:
+        table, ended = self._subscriptions, []
         with self._deciding:
-            for held in subscriptions():
+            if isinstance(review.of, int):
+                concerned = [s for peer in table.peers_of(review.of) for s in table.held_by(peer)]
+            else:
+                concerned = table.to(review.of)
+            for held in concerned:
                 try:
                     source = self._interceptor.allow(held.peer, held.destination)
                     self._subscriptions.add(replace(held, source=source))

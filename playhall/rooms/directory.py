@@ -8,6 +8,7 @@ from typing import Any, Self
 from sqlalchemy import Connection, Select, delete, func, select, update
 from sqlalchemy.orm import Session
 
+from playhall.cluster.bus import Bus, Signal
 from playhall.limits import Limits
 from playhall.refusals import Code, Refusal
 from playhall.rooms.tables import MemberRow, RoomRow
@@ -54,13 +55,15 @@ def set_phase(db: Connection, room_id: str, phase: str, now: float) -> None:
 class Rooms:
     """Makes, finds and deletes rooms."""
 
-    def __init__(self, database: Database, limits: Limits, time: Callable[[], float]) -> None:
+    def __init__(
+        self, database: Database, limits: Limits, time: Callable[[], float], bus: Bus
+    ) -> None:
         """``time`` gives seconds since 1970."""
         self._time = time
         self._database = database
         self._limits = limits
-        self.on_new_creator: list[Callable[[Room], None]] = []
-        self.on_delete: list[Callable[[Room], None]] = []
+        self.on_new_creator = Signal(bus, "new-creator", Room)
+        self.on_delete = Signal(bus, "deleted", Room)
 
     def create(
         self,
@@ -79,7 +82,7 @@ class Rooms:
         One with a ``phase`` may not share its name with an open one, unless ``any_name`` will do.
         """
         room = Room(new_id(), game, name, private, creator_id, options, phase)
-        with self._database.writing() as session:
+        with self._database.writing("rooms") as session:
             self._require_space(session, creator_id)
             if phase and not any_name and session.scalar(_open_rooms([game], name).limit(1)):
                 raise Refusal(NAME_IN_USE, "An open game has this name. Choose another.")
@@ -118,6 +121,12 @@ class Rooms:
         with self._database.reading() as session:
             return session.execute(query).scalar_one()
 
+    def census(self) -> dict[str, int]:
+        """How many rooms each game has, private and finished ones too."""
+        query = select(RoomRow.game, func.count()).group_by(RoomRow.game)
+        with self._database.reading() as session:
+            return {row[0]: row[1] for row in session.execute(query)}
+
     def unused(
         self, games: Collection[str], phase: str | None, since: float, most: int
     ) -> list[Room]:
@@ -139,15 +148,13 @@ class Rooms:
         """Give a room another creator."""
         with self._database.writing() as session:
             session.execute(update(RoomRow).filter_by(id=room.id).values(creator_id=account_id))
-        for listener in self.on_new_creator:
-            listener(replace(room, creator_id=account_id))
+        self.on_new_creator.send(replace(room, creator_id=account_id))
 
     def delete(self, room: Room) -> None:
         """Remove a room, and every row that hangs on it."""
         with self._database.writing() as session:
             session.execute(delete(RoomRow).filter_by(id=room.id))
-        for listener in self.on_delete:
-            listener(room)
+        self.on_delete.send(room)
 
     def _all(self, query: Select[RoomRow]) -> list[Room]:
         with self._database.reading() as session:
@@ -165,4 +172,5 @@ class Rooms:
 
 def _open_rooms(games: Collection[str], name: str | None = None) -> Select[RoomRow]:
     query = select(RoomRow).where(RoomRow.game.in_(games), _NOT_OVER).filter_by(private=False)
-    return query.filter_by(name_key=name_key(name)) if name else query
+    # No name has a NUL, and PostgreSQL would fail on being asked for one.
+    return query.filter_by(name_key=name_key(name).replace("\0", "\1")) if name else query

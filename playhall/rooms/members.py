@@ -37,7 +37,8 @@ class Member(NamedTuple):
 
 def require_room_row(session: Session, room_id: str) -> None:
     """Refuse, inside a transaction, to add to a room that has just been deleted."""
-    if session.scalar(select(RoomRow.number).filter_by(id=room_id)) is None:
+    query = select(RoomRow.number).filter_by(id=room_id)
+    if session.scalar(query.with_for_update(read=True, key_share=True)) is None:
         raise no_such_room()
 
 
@@ -61,7 +62,7 @@ class Members:
             known = session.get(MemberRow, key)
             if known and (watching or not known.watching):
                 return
-        with self._database.writing() as session:
+        with self._database.writing(room_id) as session:
             require_room_row(session, room_id)
             if (bar := session.get(BarRow, key)) and bar.until > self._time():
                 raise Refusal(
@@ -74,7 +75,7 @@ class Members:
     def remove(self, room_id: str, account_id: int, *, bar: bool) -> None:
         """End a membership. With ``bar``, the account cannot come straight back."""
         now = self._time()
-        with self._database.writing() as session:
+        with self._database.writing(room_id) as session:
             require_room_row(session, room_id)
             session.execute(delete(MemberRow).filter_by(room_id=room_id, account_id=account_id))
             if bar:

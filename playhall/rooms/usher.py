@@ -4,12 +4,13 @@ import contextlib
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-
-from sqlalchemy.exc import SQLAlchemyError
+from typing import NamedTuple
 
 from playhall.accounts.presence import Presence
 from playhall.accounts.register import Account
 from playhall.broker.broker import Broker
+from playhall.cluster.bus import Bus, Shared, Signal
+from playhall.outages import Unavailable
 from playhall.refusals import Code, Refusal
 from playhall.rooms.directory import Room, Rooms
 from playhall.rooms.members import KICKED, Members
@@ -33,10 +34,29 @@ class Visit:
         return self.account.id if self.account else None
 
 
+class _Visitor(NamedTuple):
+    """What other processes know of a visit."""
+
+    room_id: str
+    sid: str
+    account_id: int | None
+
+
+class _Dismissal(NamedTuple):
+    """``who`` is an account's id, or a guest's socket."""
+
+    room_id: str
+    who: int | str
+    code: str
+    template: str
+
+
 class Usher:
     """Every game's connections pass it. Each of ``guards`` may refuse an account everywhere."""
 
-    def __init__(self, rooms: Rooms, members: Members, presence: Presence, broker: Broker) -> None:
+    def __init__(
+        self, rooms: Rooms, members: Members, presence: Presence, broker: Broker, bus: Bus
+    ) -> None:
         """Start with every room empty."""
         self.guards: list[Callable[[Account], None]] = []
         self.on_put_out: list[Callable[[Room, int], None]] = []
@@ -45,6 +65,10 @@ class Usher:
         self._presence = presence
         self._broker = broker
         self._visits: dict[str, dict[str, Visit]] = {}
+        self._elsewhere: dict[str, dict[str, _Visitor]] = {}
+        self._shared: Shared[_Visitor] = Shared(bus, "visits", _Visitor, self._follow)
+        self._dismissals = Signal(bus, "dismissal", _Dismissal)
+        self._dismissals.append(self._dismiss)
         # Covers the stored side too, so that nobody gets in between being barred and dismissed.
         self._lock = threading.Lock()
 
@@ -57,6 +81,7 @@ class Usher:
                 self._members.enrol(visit.room_id, visit.account.id, watching=visit.watching)
             self._visits.setdefault(visit.room_id, {})[visit.sid] = visit
             self._presence.arrive(visit, visit.account)
+            self._shared.put(str(id(visit)), _Visitor(visit.room_id, visit.sid, visit.account_id))
 
     def depart(self, visit: Visit) -> None:
         """Note that a connection has ended."""
@@ -66,14 +91,15 @@ class Usher:
                 del visits[visit.sid]
             was_last = not visits and self._visits.pop(visit.room_id, None) is not None
             self._presence.depart(visit)
+            self._shared.put(str(id(visit)), None)
         if was_last:
             # Leaving must not fail. At worst the room expires early by the length of this visit.
-            with contextlib.suppress(SQLAlchemyError):
+            with contextlib.suppress(Unavailable):
                 self._rooms.touch(visit.room_id)
 
     def online(self, room_id: str) -> int:
         """How many people are connected to a room, two tabs of an account being one."""
-        return len({visit.account_id or visit.sid for visit in self._visits_to(room_id)})
+        return len({visit.account_id or visit.sid for visit in self._visitors(room_id)})
 
     def require_member(self, room_id: str, account: Account | None) -> None:
         """Refuse anyone who is not in a room. A member need not be connected."""
@@ -88,9 +114,9 @@ class Usher:
     def kick(self, room: Room, who: int | str) -> None:
         """Put out an account, or a socket with the account behind it. The caller has the right."""
         reason = Refusal(KICKED, "You were put out of this room.")
-        visit = self._visits.get(room.id, {}).get(who) if isinstance(who, str) else None
-        if visit and not visit.account:
-            visit.dismiss(reason)
+        visit = next((visit for visit in self._visitors(room.id) if visit.sid == who), None)
+        if visit and visit.account_id is None:
+            self._dismissals.send(_Dismissal(room.id, who, reason.code, reason.message.template))
             return
         account_id = visit.account_id if visit else who
         if not isinstance(account_id, int) or not self._members.among(room.id, [account_id]):
@@ -112,17 +138,31 @@ class Usher:
         self._broker.review(account_id)
         for listener in self.on_put_out:
             listener(room, account_id)
-        for visit in self._visits_to(room.id):
-            if visit.account_id == account_id:
-                visit.dismiss(reason)
+        self._dismissals.send(_Dismissal(room.id, account_id, reason.code, reason.message.template))
         if account_id == room.creator_id and (heir := self._heir(room)) is not None:
             self._rooms.hand_over(room, heir)
 
     def _heir(self, room: Room) -> int | None:
-        connected = {visit.account_id for visit in self._visits_to(room.id)}
+        connected = {visit.account_id for visit in self._visitors(room.id)}
         members = self._members.of(room.id)
         members.sort(key=lambda member: (member.watching, member.account_id not in connected))
         return members[0].account_id if members else None
+
+    def _dismiss(self, order: _Dismissal) -> None:
+        for visit in self._visits_to(order.room_id):
+            if (visit.account_id or visit.sid) == order.who:
+                visit.dismiss(Refusal(order.code, order.template))
+
+    def _follow(self, key: str, before: _Visitor | None, after: _Visitor | None) -> None:
+        if before:
+            del self._elsewhere[before.room_id][key]
+            if not self._elsewhere[before.room_id]:
+                del self._elsewhere[before.room_id]
+        if after:
+            self._elsewhere.setdefault(after.room_id, {})[key] = after
+
+    def _visitors(self, room_id: str) -> list[Visit | _Visitor]:
+        return [*self._visits_to(room_id), *self._elsewhere.get(room_id, {}).copy().values()]
 
     def _visits_to(self, room_id: str) -> list[Visit]:
         with self._lock:

@@ -1,5 +1,6 @@
 """A Socket.IO namespace that answers every event, in order, with success or a refusal."""
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any, Generic, TypeVar
@@ -45,6 +46,8 @@ class Namespace(flask_socketio.Namespace, ABC, Generic[Seat]):  # type: ignore[m
         self.hall = hall
         self.events: dict[str, Callable[[Seat, object], Answer]] = {}
         self._seated: dict[str, tuple[Connection, Seat]] = {}
+        self._seconds = hall.metrics.command_seconds.labels(path)
+        hall.metrics.connections.labels(path).set_function(self._seated.__len__)
         hall.engine.socketio.on_namespace(self)
         hall.accounts.on_rename.append(self._rename)
 
@@ -114,11 +117,14 @@ class Namespace(flask_socketio.Namespace, ABC, Generic[Seat]):  # type: ignore[m
             raise flask_socketio.ConnectionRefusedError(reason["message"], reason) from error
 
     def _answer(self, connection: Connection, seat: Seat, incoming: Incoming) -> Answer:
+        began = time.perf_counter()
         try:
             connection.allowance.spend()
             return {"ok": True, **(self._handler(incoming)(seat, incoming.payload) or {})}
         except Exception as error:  # noqa: BLE001
             reason = self._explain(error, connection.language)
+        finally:
+            self._seconds.observe(time.perf_counter() - began)
         if not incoming.wants_answer:
             connection.emit("error", reason)
         return {"ok": False, "error": reason}

@@ -6,9 +6,13 @@ from typing import TypeVar
 
 import sqlalchemy as sa
 
+from playhall.outages import Unavailable
+from playhall.storage.database import Database, take_turn
 from playhall.tasks import Tasks
 
 T = TypeVar("T")
+
+PLACE = "place"
 
 metadata = sa.MetaData()
 _parts = sa.Table(
@@ -23,9 +27,10 @@ _parts = sa.Table(
 class Checkpoints:
     """Reads and writes the bulk database, off the thread that serves clients."""
 
-    def __init__(self, engine: sa.Engine, tasks: Tasks) -> None:
-        """Keep checkpoints in ``engine``."""
-        self._engine = engine
+    def __init__(self, database: Database, tasks: Tasks) -> None:
+        """Keep checkpoints in the bulk half of ``database``."""
+        self._database = database
+        self._failing: set[str] = set()
         self._tasks = tasks
         self._lock = threading.Lock()
 
@@ -35,27 +40,56 @@ class Checkpoints:
         return self._run(lambda db: {row.part: row.data for row in db.execute(query)})
 
     def save(self, room_id: str, parts: Mapping[str, bytes], drop: Collection[str] = ()) -> None:
-        """Replace ``parts`` and remove ``drop``, all or nothing. Other parts stay."""
+        """Replace ``parts`` and remove ``drop``, all or nothing. Other parts stay.
+
+        The part ``PLACE`` is how far along a log they are, in digits. A save that is behind the
+        stored one is passed over: its process was paused, and another has saved since.
+        """
+        own = _parts.c.room_id == room_id
 
         def replace(db: sa.Connection) -> None:
-            named = _parts.c.part.in_([*parts, *drop])
-            db.execute(_parts.delete().where(_parts.c.room_id == room_id, named))
+            take_turn(db, f"checkpoint {room_id}")
+            if PLACE in parts:
+                stored = db.scalar(sa.select(_parts.c.data).where(own, _parts.c.part == PLACE))
+                if int(stored or 0) > int(parts[PLACE]):
+                    return
+            db.execute(_parts.delete().where(own, _parts.c.part.in_([*parts, *drop])))
             rows = [
-                {"room_id": room_id, "part": part, "data": data} for part, data in parts.items()
+                {"room_id": room_id, "part": name, "data": data} for name, data in parts.items()
             ]
             db.execute(_parts.insert(), rows)
 
-        self._run(replace)
+        try:
+            self._run(replace)
+        except Unavailable:
+            self._failing.add(room_id)
+            raise
+        self._failing.discard(room_id)
 
     def delete(self, room_id: str) -> None:
         """Remove every part of a room."""
+        self._failing.discard(room_id)
         self._run(lambda db: db.execute(_parts.delete().where(_parts.c.room_id == room_id)))
 
+    def check(self) -> None:
+        """Raise ``Unavailable`` while some room's last save has failed."""
+        if self._failing:
+            raise Unavailable
+
+    def forgive(self, room_id: str) -> None:
+        """Note that saving a room has become another process's job."""
+        self._failing.discard(room_id)
+
     def _run(self, work: Callable[[sa.Connection], T]) -> T:
+        engine = self._database.bulk
+
         def transaction() -> T:
-            with self._engine.begin() as db:
+            with engine.begin() as db:
                 return work(db)
 
-        # One at a time: the pool's locks are green, and hang if two real threads meet on one.
-        with self._lock:
-            return self._tasks.offload(transaction)
+        with self._database.guarded():
+            if engine.dialect.name != "sqlite":
+                return transaction()  # waiting for a socket holds nobody up
+            # One at a time: the pool's locks are green, and hang if two real threads meet on one.
+            with self._lock:
+                return self._tasks.offload(transaction)

@@ -4,10 +4,12 @@ On SQLite they are two files, so that saving a large canvas never holds the writ
 is waiting for. On PostgreSQL they are the same database.
 """
 
+import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import flask_migrate
 from alembic import command
@@ -15,12 +17,27 @@ from alembic.util import CommandError
 from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
 from sqlalchemy import URL, Connection, Engine, MetaData, event, make_url, text
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import (
+    DBAPIError,
+    InterfaceError,
+    InternalError,
+    OperationalError,
+    SQLAlchemyError,
+)
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.orm import DeclarativeBase, Session
 
+from playhall.outages import Outages
 from playhall.settings import Settings, StartupError
 
 BULK = "bulk"
+_OUTAGES = (OperationalError, InterfaceError, InternalError)
+_POSTGRESQL = {
+    "pool_size": 10,
+    "pool_timeout": 5,
+    "pool_pre_ping": True,
+    "connect_args": {"connect_timeout": 3, "tcp_user_timeout": 10_000, "keepalives_idle": 10},
+}
 
 
 class Model(DeclarativeBase):
@@ -42,11 +59,14 @@ class Database:
 
     def __init__(self, app: Flask, settings: Settings) -> None:
         """Create what is missing, and bring the rest up to date."""
+        self._outages = Outages("The database")
         variable = "PLAYHALL_DATABASE_URL" if settings.database_url else "PLAYHALL_DATA_DIR"
         try:
             self.main, self.bulk = _open(app, *_urls(settings))
         except ImportError as error:
-            raise StartupError(f"{variable} needs the package {error.name}.") from error
+            raise StartupError(
+                f"{variable} needs {error.name}: install playhall[cluster]."
+            ) from error
         except CommandError as error:
             raise StartupError(f"{variable}: a newer Playhall wrote this database.") from error
         except (SQLAlchemyError, ValueError) as error:
@@ -56,33 +76,53 @@ class Database:
     @contextmanager
     def reading(self) -> Iterator[Session]:
         """A session for queries."""
-        with Session(self.main) as session:
+        with self.guarded(), Session(self.main) as session:
             yield session
 
     @contextmanager
-    def writing(self) -> Iterator[Session]:
-        """A transaction, committed at the end of the block.
+    def writing(self, alone_on: str | None = None) -> Iterator[Session]:
+        """A transaction, committed at the end of the block. See ``take_turn`` for ``alone_on``.
 
         Never wait for anything inside it: under eventlet, a second writer would freeze the process.
         """
-        with Session(self.main, expire_on_commit=False) as session, session.begin():
-            if self.main.dialect.name == "sqlite":
-                # Take the write lock before reading, so that what was read still holds at commit.
-                session.execute(text("BEGIN IMMEDIATE"))
+        with self.guarded(), Session(self.main, expire_on_commit=False) as session, session.begin():
+            take_turn(session.connection(), alone_on)
             yield session
 
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
         """As ``writing``, with no ORM, for what happens at every move."""
-        with self.main.begin() as connection:
-            if self.main.dialect.name == "sqlite":
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+        with self.guarded(), self.main.begin() as connection:
+            take_turn(connection)
             yield connection
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """Turn a database that is away, full or stuck into ``Unavailable``."""
+        try:
+            yield
+        except PoolTimeout as error:
+            raise self._outages.refusal(error) from error
+        except DBAPIError as error:
+            if isinstance(error, _OUTAGES) or error.connection_invalidated:
+                raise self._outages.refusal(error.orig or error) from error
+            raise
 
     def close(self) -> None:
         """Close the pooled connections."""
         self.main.dispose()
         self.bulk.dispose()
+
+
+def take_turn(db: Connection, alone_on: str | None = None) -> None:
+    """Begin a write, so that what it reads still holds when it commits.
+
+    SQLite has one writer at a time. On PostgreSQL, those that give the same ``alone_on`` do.
+    """
+    if db.dialect.name == "sqlite":
+        db.exec_driver_sql("BEGIN IMMEDIATE")
+    elif alone_on:
+        db.execute(text("SELECT pg_advisory_xact_lock(hashtext(:name))"), {"name": alone_on})
 
 
 def _urls(settings: Settings) -> tuple[URL, URL]:
@@ -97,7 +137,9 @@ def _urls(settings: Settings) -> tuple[URL, URL]:
 
 
 def _open(app: Flask, main: URL, bulk: URL) -> tuple[Engine, Engine]:
-    options = {"hide_parameters": True}
+    options: dict[str, Any] = {"hide_parameters": True, "json_deserializer": _read_json}
+    if main.get_backend_name() == "postgresql":
+        options |= _POSTGRESQL
     app.config["SQLALCHEMY_BINDS"] = {
         None: {"url": main, **options},
         BULK: {"url": bulk, **options},
@@ -106,10 +148,24 @@ def _open(app: Flask, main: URL, bulk: URL) -> tuple[Engine, Engine]:
     migrate = flask_migrate.Migrate(app, db, str(Path(__file__).with_name("migrations")))
     with app.app_context():
         for engine in db.engines.values():
-            if engine.dialect.name == "sqlite":
-                event.listen(engine, "connect", _tune_sqlite)
+            tune = _tune_sqlite if engine.dialect.name == "sqlite" else _tune_postgresql
+            event.listen(engine, "connect", tune)
         command.upgrade(migrate.get_config(), "head")
         return db.engines[None], db.engines[BULK]
+
+
+def _read_json(stored: str | bytes) -> object:
+    """One damaged row must not fail every list that it is in. Its own room will refuse."""
+    try:
+        return json.loads(stored)
+    except ValueError:
+        return {}
+
+
+def _tune_postgresql(connection: Any, _record: object) -> None:
+    """A process that is paused while it holds a row must not hold its room up for ever."""
+    connection.execute("SET lock_timeout = '5s'; SET idle_in_transaction_session_timeout = '10s'")
+    connection.commit()
 
 
 def _tune_sqlite(connection: sqlite3.Connection, _record: object) -> None:

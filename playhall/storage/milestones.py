@@ -7,6 +7,8 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from playhall.storage.database import Database, Model
 
+_PROBE = "playhall.health-probe"
+
 
 class MilestoneRow(Model):
     """Something that has been done."""
@@ -17,10 +19,18 @@ class MilestoneRow(Model):
 
 
 def once(database: Database, name: str, action: Callable[[], object]) -> None:
-    """Do ``action`` unless it was done under ``name`` before."""
-    with database.reading() as session:
+    """Do ``action`` unless this or another process has begun it under ``name`` before."""
+    with database.writing(name) as session:
         if session.get(MilestoneRow, name):
             return
+        session.add(MilestoneRow(name=name))
     action()
-    with database.writing() as session:
-        session.merge(MilestoneRow(name=name))
+
+
+def check(database: Database) -> None:
+    """Raise ``Unavailable`` unless the database takes a write. Reads work on a full disk too."""
+    with database.writing(_PROBE) as session:
+        if probe := session.get(MilestoneRow, _PROBE):
+            session.delete(probe)
+        else:
+            session.add(MilestoneRow(name=_PROBE))

@@ -1,29 +1,33 @@
 """Makes every change to a match the same way: lock, apply, store, commit, and only then tell."""
 
 import logging
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from random import Random, SystemRandom
-from typing import Generic
-from weakref import WeakValueDictionary
+from typing import Generic, NamedTuple
 
+import msgspec
 from sqlalchemy import Connection
 
 from playhall.hall import Hall
+from playhall.outages import Damaged, Unavailable
+from playhall.refusals import Refusal
 from playhall.rooms import listing
 from playhall.rooms.directory import Room, set_phase
 from playhall.rooms.members import set_to_move
-from playhall.turns import store
+from playhall.turns import feed, store
 from playhall.turns.clock import Patience
 from playhall.turns.match import Match, Step
-from playhall.turns.model import Phase, State, TurnGame
+from playhall.turns.model import Phase, Roll, State, TurnGame
 from playhall.turns.sights import Attendee, Scene
 from playhall.turns.table import Table, roll_of
+from playhall.turns.tables import Tables
 
 log = logging.getLogger(__name__)
 _RETRY_SECONDS = 5
+_OUTAGE_RETRY_SECONDS = 1
+_POLL_SECONDS = 2
 
 
 @dataclass
@@ -42,93 +46,132 @@ class Change(Generic[State]):
         self.greetings.append((attendee, latest))
 
 
+class _Outline(NamedTuple):
+    """What the rest of the hall shows of a match."""
+
+    phase: Phase
+    round: int
+    to_move: int | None
+
+    @classmethod
+    def of(cls, match: Match[State]) -> "_Outline":
+        seat, phase = match.awaited, match.status.phase
+        to_move = seat.account_id if seat and phase is Phase.PLAYING else None
+        return cls(phase, match.record.round, to_move)
+
+
 class Keeper(Generic[State]):
-    """Holds a ``Table`` for each room in use, and one task that fires their deadlines."""
+    """No process owns a match: its row's lock orders the changes, wherever they are made."""
 
     def __init__(self, hall: Hall, game: TurnGame[State]) -> None:
         """Open nothing until it is asked for."""
         limits = hall.settings.limits
         self.random: Random = SystemRandom()
+        self.tables = Tables(hall.tasks, self.visit)
         self._hall = hall
         self._game = game
         self._patience = Patience(limits.away_seconds, limits.bot_pause_ms / 1000)
-        # A table lives while somebody is at it, or a change to it is under way.
-        self._tables: WeakValueDictionary[str, Table] = WeakValueDictionary()
-        self._attended: set[Table] = set()
-        self._lock = threading.Lock()
-        self._next_due: float | None = None
-        self._wake = hall.tasks.loop(self._fire_due)
-
-    def table(self, room: Room) -> Table:
-        """The one table of a room."""
-        with self._lock:
-            return self._tables.setdefault(room.id, Table(room))
-
-    def table_in_use(self, room_id: str) -> Table | None:
-        """A room's table, if anyone is at it."""
-        return self._tables.get(room_id)
-
-    def attended(self) -> list[Table]:
-        """The tables that somebody is at."""
-        with self._lock:
-            return list(self._attended)
+        self._tell = hall.bus.topic(f"{game.name}.step", tuple[str, int], self._hear_of_step)
+        if hall.bus.is_shared:
+            hall.on_start.append(hall.tasks.loop(self._poll))
 
     @contextmanager
     def changing(self, table: Table) -> Iterator[Change[State]]:
         """A transaction on a match. If the block raises, nothing has happened."""
-        with table.lock:
-            with self._hall.database.transaction() as db:
-                match = self.match_of(store.load(db, table.room.id, lock=True))
-                before = match.status.phase, match.record.round, _to_move(match)
-                # This finds nothing, unless a crash or a failed write hid a departure.
-                match.call_roll(roll_of(table.attendees), at=match.record.at)
-                change = Change(table.room, match, list(table.attendees))
-                yield change
-                match.call_roll(roll_of(change.attendees))
-                match.settle()
-                self._store(db, table.room.id, match, *before)
-            self._line_up(table, change)
-        table.deliver()
-        self._follow_up(table.room, match, was_to_move=before[2])
+        try:
+            with table.lock:
+                with self._hall.database.transaction() as db:
+                    match = self.load(db, table.room.id, lock=True)
+                    self._catch_up(db, table, match)
+                    before = _Outline.of(match)
+                    # This finds nothing, unless a crash or a failed write hid a departure.
+                    self.call_roll(match, table.attendees, is_late=True)
+                    change = Change(table.room, match, list(table.attendees))
+                    yield change
+                    self.call_roll(match, change.attendees)
+                    match.settle()
+                    is_watched = self._store(db, table.room.id, match, before)
+                if is_watched:
+                    self._tell((table.room.id, match.record.step))
+                self._line_up(table, change)
+        finally:
+            table.deliver()
+        self._follow_up(table.room, _Outline.of(match), before)
 
-    def forget(self, table: Table, attendee: Attendee) -> None:
-        """Drop a connection without telling the match."""
+    def call_roll(
+        self, match: Match[State], attendees: Sequence[Attendee], *, is_late: bool = False
+    ) -> None:
+        """Tell a match who is connected, here and to the other processes that are alive."""
+        bus, roll, present = self._hall.bus, roll_of(attendees), {}
+        if bus.is_shared:
+            others = match.record.present.items()
+            present = {n: theirs for n, theirs in others if n != bus.node and not bus.is_lost(n)}
+            present |= {bus.node: roll} if attendees else {}
+            roll = Roll(
+                {account: name for r in present.values() for account, name in r.accounts.items()},
+                frozenset(guest for r in present.values() for guest in r.guests),
+            )
+        # If everyone went in a crash, the clock gives back the time since the last change.
+        is_deserted = is_late and not (roll.accounts or roll.guests)
+        match.call_roll(roll, match.record.at if is_deserted else None, present)
+
+    def visit(self, table: Table) -> None:
+        """Make the changes that are due: every change ends with a roll call and those moves."""
+        try:
+            with self.changing(table):
+                pass
+        except Unavailable:
+            self.owe(table, _OUTAGE_RETRY_SECONDS)
+        except Exception as error:
+            if not isinstance(error, Refusal):
+                log.exception("The game %r could not move on", table.room.name)
+            with table.lock:
+                table.due_at, table.is_owed = self._hall.tasks.time() + _RETRY_SECONDS, False
+                self.tables.note(table)
+
+    def owe(self, table: Table, seconds: float = 0, without: Attendee | None = None) -> None:
+        """Have a table visited later, dropping a connection now without telling the match."""
         with table.lock:
-            table.attendees = [other for other in table.attendees if other is not attendee]
-            table.due_at = self._hall.tasks.time() + _RETRY_SECONDS
-            self._note_attendance(table)
+            table.attendees = [other for other in table.attendees if other is not without]
+            table.due_at, table.is_owed = self._hall.tasks.time() + seconds, True
+            self.tables.note(table)
+
+    def load(self, db: Connection, room_id: str, *, lock: bool = False) -> Match[State]:
+        """A room's match, as of now."""
+        saved = store.load(db, room_id, lock=lock)
+        try:
+            return self.match_of(saved)
+        except (msgspec.DecodeError, ValueError, LookupError) as error:
+            raise Damaged(room_id, error) from error
 
     def match_of(self, saved: bytes) -> Match[State]:
         """A stored match, as of now."""
         return Match(self._game, saved, self._patience, self.random, self._hall.tasks.time())
 
-    def _store(
-        self,
-        db: Connection,
-        room_id: str,
-        match: Match[State],
-        phase: Phase,
-        of_round: int,
-        to_move: int | None,
-    ) -> None:
+    def _store(self, db: Connection, room_id: str, match: Match[State], before: _Outline) -> bool:
+        """Says whether another process has a connection to show the new steps to."""
         if not match.steps:
-            return
-        attended = match.record.clock.resting_since is None
+            return False
+        record, after = match.record, _Outline.of(match)
+        attended = record.clock.resting_since is None or bool(record.present)
         store.save(db, room_id, match.steps[-1].saved, attended=attended)
         if self._game.keeps_replays:
             store.keep_steps(db, room_id, (step for step in match.steps if step.in_play))
-        if match.record.round != of_round:
-            store.forget_old_rounds(db, room_id, match.record.round)
-        if match.status.phase is not phase:
+        if after.round != before.round:
+            store.forget_old_rounds(db, room_id, after.round)
+        if after.phase is not before.phase:
             # Were the server to die before deleting it, a room that is gone expires as one over.
-            listed = Phase.OVER if match.status.phase is Phase.GONE else match.status.phase
+            listed = Phase.OVER if after.phase is Phase.GONE else after.phase
             set_phase(db, room_id, listed, self._hall.tasks.time())
-        if _to_move(match) != to_move:
-            set_to_move(db, room_id, _to_move(match))
+        if after.to_move != before.to_move:
+            set_to_move(db, room_id, after.to_move)
+        if is_watched := bool(record.present.keys() - {self._hall.bus.node}):
+            feed.add(db, room_id, match.steps)
+        return is_watched
 
     def _line_up(self, table: Table, change: Change[State]) -> None:
         match, now = change.match, self._hall.tasks.time()
-        table.room = replace(table.room, phase=match.status.phase)
+        self._keep_up(table, match)
         steps = {step.number: step for _, step in change.greetings}
         steps |= {step.number: step for step in match.steps}
         first_new = match.steps[0].number if match.steps else match.record.step + 1
@@ -136,45 +179,51 @@ class Keeper(Generic[State]):
         for number, step in sorted(steps.items()):
             if audience := [a for a in change.attendees if number >= starts.get(a, first_new)]:
                 table.queue(Scene(self._game, table.room, step, now), audience)
-        table.attendees, table.due_at = change.attendees, match.due_at
-        self._note_attendance(table)
+        table.attendees, table.due_at, table.is_owed = change.attendees, match.due_at, False
+        self.tables.note(table)
 
-    def _note_attendance(self, table: Table) -> None:
-        """With the table's lock held: keep it while it has anyone, and watch its deadline."""
-        with self._lock:
-            (self._attended.add if table.attendees else self._attended.discard)(table)
-            due, planned = table.due_at, self._next_due
-            is_sooner = due is not None and (planned is None or due < planned)
-            if is_sooner:
-                self._next_due = due
-        if is_sooner:
-            self._wake()
+    def _catch_up(self, db: Connection, table: Table, match: Match[State]) -> None:
+        """Line up the steps that other processes have made, or failing that the whole view."""
+        if not table.attendees or table.step >= match.record.step:
+            return
+        missed = feed.between(db, table.room.id, table.step, match.record.step)
+        self._keep_up(table, match)
+        for step in missed or [match.look()]:
+            scene = Scene(self._game, table.room, step, self._hall.tasks.time())
+            scene.follows_gap = not missed
+            table.queue(scene, table.attendees)
+        table.due_at = table.due_at if table.is_owed else match.due_at
+        self.tables.note(table)
 
-    def _follow_up(self, room: Room, match: Match[State], was_to_move: int | None) -> None:
-        hall, to_move = self._hall, _to_move(match)
-        if match.status.phase is Phase.GONE:
-            hall.rooms.delete(room)
-        elif to_move is not None and to_move != was_to_move:
-            hall.broker.to_account(
-                to_move, {"type": "your-turn", "room": listing.signpost(hall, room)}
-            )
+    def _keep_up(self, table: Table, match: Match[State]) -> None:
+        table.step = match.record.step
+        if table.room.phase != match.status.phase:
+            table.room = replace(table.room, phase=match.status.phase)
 
-    def _fire_due(self) -> float | None:
-        clock = self._hall.tasks.time
-        for table in self.attended():
-            if table.due_at is not None and table.due_at <= clock():
-                try:
-                    with self.changing(table):
-                        pass  # every change ends with the moves that are due
-                except Exception:
-                    log.exception("The game %r could not move on", table.room.name)
-                    table.due_at = clock() + _RETRY_SECONDS
-        with self._lock:
-            dues = [due for table in self._attended if (due := table.due_at) is not None]
-            soonest = self._next_due = min(dues, default=None)
-        return None if soonest is None else max(soonest - clock(), 0.001)
+    def _follow_up(self, room: Room, after: _Outline, before: _Outline) -> None:
+        hall = self._hall
+        if after.phase is Phase.GONE:
+            with suppress(Unavailable):  # the move is stored, and the room will expire
+                hall.rooms.delete(room)
+        elif after.to_move is not None and after.to_move != before.to_move:
+            notice = {"type": "your-turn", "room": listing.signpost(hall, room)}
+            hall.broker.to_account(after.to_move, notice)
 
+    def _hear_of_step(self, notice: tuple[str, int]) -> None:
+        room_id, number = notice
+        table = self.tables.in_use(room_id)
+        if table and table.step < number:
+            # If the room is gone or the database away, its deletion or the poll will follow.
+            with suppress(Refusal), table.lock, self._hall.database.reading() as session:
+                db = session.connection()
+                self._catch_up(db, table, self.load(db, room_id))
+            table.deliver()
 
-def _to_move(match: Match[State]) -> int | None:
-    seat = match.awaited
-    return seat.account_id if seat and match.status.phase is Phase.PLAYING else None
+    def _poll(self) -> float:
+        """For a notice that was lost, with Redis or with the process that owed it."""
+        if room_ids := [table.room.id for table in self.tables.attended()]:
+            with self._hall.database.reading() as session:
+                newest = feed.newest(session, room_ids)
+            for notice in newest.items():
+                self._hear_of_step(notice)
+        return _POLL_SECONDS

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from random import Random
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic
 
 from playhall.refusals import Code, Refusal
 from playhall.turns import record as records
@@ -17,6 +17,7 @@ from playhall.turns.model import (
     Left,
     Move,
     Phase,
+    Roll,
     Seat,
     State,
     Status,
@@ -27,13 +28,6 @@ from playhall.turns.record import Record
 
 log = logging.getLogger(__name__)
 _MOST_STEPS_AT_ONCE = 100
-
-
-class Roll(NamedTuple):
-    """Who is connected to play: accounts, with their names, and guests' connections."""
-
-    accounts: Mapping[int, str]
-    guests: frozenset[str]
 
 
 @dataclass(frozen=True)
@@ -120,10 +114,12 @@ class Match(Generic[State]):
             list(self._game.apply(record.state, joined, move))
         self._step(())  # a new round is shown whole, so the joining needs no telling
 
-    def call_roll(self, roll: Roll, at: float | None = None) -> None:
+    def call_roll(
+        self, roll: Roll, at: float | None = None, present: dict[str, Roll] | None = None
+    ) -> None:
         """Note who has come and gone, as of ``at``. With everyone gone the clock rests."""
         record, at = self.record, self._now if at is None else at
-        before = [(seat.name, seat.away_since) for seat in record.seats], record.clock.resting_since
+        before, record.present = self._attendance(), present or {}
         is_attended = bool(roll.accounts or roll.guests)
         is_waking = is_attended and record.clock.resting_since is not None
         for seat in record.seats:
@@ -134,8 +130,7 @@ class Match(Generic[State]):
             elif seat.account_id is not None and (seat.away_since is None or is_waking):
                 seat.away_since = at
         (record.clock.resume if is_attended else record.clock.rest)(at)
-        after = [(seat.name, seat.away_since) for seat in record.seats], record.clock.resting_since
-        if after != before:
+        if self._attendance() != before:
             self._step(())
         for seat in [s for s in record.seats if s.guest and s.guest not in roll.guests]:
             self.unseat(seat)
@@ -150,6 +145,11 @@ class Match(Generic[State]):
                 self.record.clock.key = None
                 self.act(seat.number if seat else NOBODY, TimedOut())
         raise RuntimeError(f"The rules of {self._game.name} time out without end")
+
+    def _attendance(self) -> object:
+        record = self.record
+        seats = [(seat.name, seat.away_since) for seat in record.seats]
+        return seats, record.clock.resting_since, record.present
 
     def _follow_name(self, seat: Seat, name: str) -> None:
         if self._game.follows_names and seat.name != name:

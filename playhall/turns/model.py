@@ -41,6 +41,13 @@ class Seat:
         }
 
 
+class Roll(NamedTuple):
+    """Who is connected to play: accounts, with their names, and guests' connections."""
+
+    accounts: Mapping[int, str]
+    guests: frozenset[str]
+
+
 @dataclass(frozen=True)
 class Audience:
     """Some seats, or with ``others`` everyone but those, spectators included."""

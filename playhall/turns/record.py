@@ -7,7 +7,7 @@ from typing import Any, Generic
 import msgspec
 
 from playhall.turns.clock import Clock
-from playhall.turns.model import Seat, State, TurnGame
+from playhall.turns.model import Roll, Seat, State, TurnGame
 
 VERSION = 1
 
@@ -17,6 +17,7 @@ class Record(Generic[State]):
     """All of a match. ``step`` counts its changes, and ``at`` is when the last one was.
 
     ``told_at`` is when the last with events was, which computer players pace themselves by.
+    Where there are several processes, ``present`` has who is connected to each.
     """
 
     state: State
@@ -26,6 +27,7 @@ class Record(Generic[State]):
     step: int = 0
     at: float = 0
     told_at: float = 0
+    present: dict[str, Roll] = field(default_factory=dict)
 
 
 @dataclass

@@ -2,13 +2,16 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
+from dataclasses import replace
+from functools import partial
 from typing import Any, Generic
 
 from playhall.accounts.nicknames import nickname
 from playhall.accounts.register import Account
 from playhall.hall import Hall
-from playhall.refusals import Code, Refusal
+from playhall.outages import Unavailable
+from playhall.refusals import Code, Refusal, as_refusal
 from playhall.rooms.directory import Room, no_such_room
 from playhall.turns import record as records
 from playhall.turns import store
@@ -41,7 +44,11 @@ class Runner(Generic[State]):
         self._hall = hall
         hall.runners[game.name] = self
         hall.on_start.append(self._recover)
+        hall.bus.on_lost.append(lambda node: hall.tasks.after(0, partial(self._recover, node)))
         hall.on_close.append(self._close)
+        self._tell: Callable[[tuple[str, Event]], None] = hall.bus.topic(
+            f"{game.name}.relay", tuple[str, Event], lambda heard: self.relay_here(*heard)
+        )
         hall.usher.on_put_out.append(self._unseat_account)
         hall.rooms.on_new_creator.append(self._follow_creator)
         hall.rooms.on_delete.append(self._send_away)
@@ -107,15 +114,16 @@ class Runner(Generic[State]):
         was_member = bool(visit.account and hall.members.among(room.id, [visit.account.id]))
         hall.usher.admit(visit)
         try:
-            with self.keeper.changing(self.keeper.table(room)) as change:
-                change.match.call_roll(roll_of([*change.attendees, attendee]))
+            with self.keeper.changing(self.keeper.tables.of(room)) as change:
+                self.keeper.call_roll(change.match, [*change.attendees, attendee])
                 if sit and not visit.watching:
                     _sit_if_new(change.match, attendee, seat_name)
                 change.greet(attendee)
         except Exception:
             hall.usher.depart(visit)
             if visit.account and not was_member:
-                hall.members.remove(room.id, visit.account.id, bar=False)
+                with suppress(Refusal):
+                    hall.members.remove(room.id, visit.account.id, bar=False)
             raise
         self._crown_founder(change, attendee)
 
@@ -135,14 +143,14 @@ class Runner(Generic[State]):
     def detach(self, attendee: Attendee) -> None:
         """Let go of a connection. Its account's seats wait for it, and a guest's end."""
         self._hall.usher.depart(attendee.visit)
-        table = self.keeper.table_in_use(attendee.visit.room_id)
+        table = self.keeper.tables.in_use(attendee.visit.room_id)
         if table is None or attendee not in table.attendees:
             return
         try:
             with self.keeper.changing(table) as change:
                 change.attendees = [other for other in change.attendees if other is not attendee]
         except Exception as error:
-            self.keeper.forget(table, attendee)  # the room's next change will find it gone
+            self.keeper.owe(table, 1, without=attendee)
             if not isinstance(error, Refusal):
                 log.exception("A departure from %r could not be saved", table.room.name)
 
@@ -175,7 +183,12 @@ class Runner(Generic[State]):
 
     def relay(self, room_id: str, event: Event) -> None:
         """Pass something to its audience that is no change to the game, and is not stored."""
-        table = self.keeper.table_in_use(room_id)
+        self._tell((room_id, event))
+        self.relay_here(room_id, event)
+
+    def relay_here(self, room_id: str, event: Event) -> None:
+        """As ``relay``, to this process's connections alone."""
+        table = self.keeper.tables.in_use(room_id)
         for attendee in table.attendees if table else ():
             seats = [seat for seat in attendee.seats_seen if seat.number in event.to]
             if seats or (not attendee.seats_seen and None in event.to):
@@ -211,7 +224,7 @@ class Runner(Generic[State]):
 
     def _match(self, room: Room) -> Match[State]:
         with self._hall.database.reading() as session:
-            return self.keeper.match_of(store.load(session, room.id))
+            return self.keeper.load(session.connection(), room.id)
 
     def _scene(self, room: Room) -> Scene:
         return Scene(self.game, room, self._match(room).look(), self._hall.tasks.time())
@@ -228,53 +241,54 @@ class Runner(Generic[State]):
         return self.keeper.changing(self._table(attendee))
 
     def _table(self, attendee: Attendee) -> Table:
-        table = self.keeper.table_in_use(attendee.visit.room_id)
+        table = self.keeper.tables.in_use(attendee.visit.room_id)
         if table is None or attendee not in table.attendees:
             raise no_such_room()
         return table
 
     def _unseat_account(self, room: Room, account_id: int) -> None:
         if room.game == self.game.name:
-            with self.keeper.changing(self.keeper.table(room)) as change:
+            with self.keeper.changing(self.keeper.tables.of(room)) as change:
                 for seat in [s for s in change.match.record.seats if s.account_id == account_id]:
                     change.match.unseat(seat)
 
     def _follow_creator(self, room: Room) -> None:
-        if room.game == self.game.name and (table := self.keeper.table_in_use(room.id)):
-            table.room = room
+        if room.game == self.game.name and (table := self.keeper.tables.in_use(room.id)):
+            table.room = replace(table.room, creator_id=room.creator_id)
             with self.keeper.changing(table) as change:
                 change.match.touch()
 
     def _send_away(self, room: Room) -> None:
-        table = self.keeper.table_in_use(room.id)
+        table = self.keeper.tables.in_use(room.id)
         for attendee in list(table.attendees) if table else ():
             attendee.visit.dismiss(Refusal(EXPIRED, "This room has closed."))
 
     def _rename(self, account: Account) -> None:
-        for table in self.keeper.attended():
+        for table in self.keeper.tables.attended():
             if own := [a for a in table.attendees if a.visit.account_id == account.id]:
                 for attendee in own:
                     attendee.name = account.name
-                with self.keeper.changing(table):
-                    pass  # every change ends with a roll call
+                self.keeper.visit(table)
 
-    def _recover(self) -> None:
+    def _recover(self, node: str | None = None) -> None:
         """End the seats of a dead server's guests, and rest its clocks."""
-        with self._hall.database.reading() as session:
-            room_ids = store.attended(session, self.game.name)
-        for room in filter(None, map(self._hall.rooms.get, room_ids)):
-            self._empty(room)
+        try:
+            with self._hall.database.reading() as session:
+                room_ids = store.attended(session, self.game.name, node)
+            for room in filter(None, map(self._hall.rooms.get, room_ids)):
+                self.keeper.visit(self.keeper.tables.of(room))
+        except Unavailable:
+            self._hall.tasks.after(1, partial(self._recover, node))
 
     def _close(self) -> None:
-        for table in self.keeper.attended():
-            self._empty(table.room)
-
-    def _empty(self, room: Room) -> None:
-        try:
-            with self.keeper.changing(self.keeper.table(room)) as change:
-                change.attendees = []
-        except Exception:
-            log.exception("The game %r could not be opened", room.name)
+        for table in self.keeper.tables.attended():
+            try:
+                with self.keeper.changing(table) as change:
+                    change.attendees = []
+            except Unavailable:
+                return  # whoever opens these rooms next will find that we have gone
+            except Exception as error:  # noqa: BLE001
+                as_refusal(error, f"Closing the game {table.room.name!r}")
 
 
 def not_seated() -> Refusal:

@@ -22,6 +22,7 @@ class Scene:
         self.seats = record.seats
         self.at = record.at
         self.seconds_left = None if step.deadline is None else max(0, step.deadline - now)
+        self.follows_gap = False
         self._game = game
         self._state = record.state
         self._events = step.events
@@ -42,7 +43,7 @@ class Scene:
 class Sight:
     """A step through one seat's eyes, or with no ``seat`` a spectator's.
 
-    It is ``whole`` on arrival and in a new round, when the client must be sent the view itself.
+    It is ``whole`` on arrival, in a new round or after a gap, when the view itself must be sent.
     """
 
     _scene: Scene
@@ -106,7 +107,7 @@ class Attendee:
         """Pass on a step. A seat sees the step that ends it too."""
         held = [seat for seat in scene.seats if self.holds(seat)]
         before = {seat.number: seat for seat in self.seats_seen}
-        is_new_round = scene.round != self.round_seen
+        is_new_round = scene.round != self.round_seen or scene.follows_gap
         self.round_seen, self.seats_seen = scene.round, held
         seats = before | {seat.number: seat for seat in held}
         for number, seat in seats.items():

@@ -105,7 +105,9 @@ def steps(session: Session, room_id: str, of_round: int) -> list[Step]:
     ]
 
 
-def attended(session: Session, game: str) -> list[str]:
-    """The rooms that had somebody connected when they were last saved."""
+def attended(session: Session, game: str, node: str | None = None) -> list[str]:
+    """The rooms that had somebody connected, to ``node`` if given, when they were last saved."""
     query = select(MatchRow.room_id).join(RoomRow).where(RoomRow.game == game, MatchRow.attended)
+    if node:
+        query = query.where(MatchRow.record.contains(node, autoescape=True))
     return list(session.scalars(query))

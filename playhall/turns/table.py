@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Iterable
 
 from playhall.rooms.directory import Room
-from playhall.turns.match import Roll
+from playhall.turns.model import Roll
 from playhall.turns.sights import Attendee, Scene
 
 log = logging.getLogger(__name__)
@@ -25,6 +25,8 @@ class Table:
         self.lock = threading.Lock()
         self.attendees: list[Attendee] = []
         self.due_at: float | None = None
+        self.step = 0  # the last that was queued
+        self.is_owed = False  # a departure, which could not be stored
         self._queue: deque[tuple[Scene, list[Attendee]]] = deque()
         self._delivering = threading.Lock()
 

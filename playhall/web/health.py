@@ -1,26 +1,49 @@
-"""``/healthz``, for load balancers and service monitors."""
+"""``/healthz`` and ``/metrics``, for load balancers and monitors."""
 
-import logging
+import contextlib
+from collections.abc import Callable
 
-from flask import Flask
-from sqlalchemy import text
-from sqlalchemy.exc import SQLAlchemyError
+from flask import Flask, Response
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from playhall.hall import current_hall
-
-log = logging.getLogger(__name__)
+from playhall.outages import Unavailable
+from playhall.storage import milestones
 
 
 def register(app: Flask) -> None:
-    """Add the route to ``app``."""
+    """Add the routes to ``app``."""
     app.add_url_rule("/healthz", "health", _health)
+    app.add_url_rule("/metrics", "metrics", _metrics)
 
 
 def _health() -> tuple[dict[str, object], int]:
+    hall = current_hall()
+
+    def check_databases() -> None:
+        hall.rooms.public("", limit=1)
+        milestones.check(hall.database)
+        hall.checkpoints.check()
+
+    checks = {"database": _outcome(check_databases)}
+    if hall.redis:
+        checks["redis"] = _outcome(hall.redis.check)
+    is_well = "failing" not in checks.values()
+    return {"status": "ok" if is_well else "failing", "checks": checks}, 200 if is_well else 503
+
+
+def _outcome(check: Callable[[], None]) -> str:
     try:
-        with current_hall().database.reading() as session:
-            session.execute(text("SELECT 1 FROM rooms LIMIT 1"))
-    except SQLAlchemyError as error:
-        log.warning("The database does not answer: %s", type(error).__name__)
-        return {"status": "failing", "checks": {"database": "failing"}}, 503
-    return {"status": "ok", "checks": {"database": "ok"}}, 200
+        check()
+    except Unavailable:
+        return "failing"
+    return "ok"
+
+
+def _metrics() -> Response:
+    hall = current_hall()
+    with contextlib.suppress(Unavailable):  # the other figures matter most just then
+        counts = hall.rooms.census()
+        for game in hall.games:
+            hall.metrics.rooms.labels(game).set(counts.get(game, 0))
+    return Response(generate_latest(hall.metrics.registry), content_type=CONTENT_TYPE_LATEST)

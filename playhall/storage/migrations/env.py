@@ -4,7 +4,7 @@ from alembic import context
 from flask import current_app
 
 from playhall.storage import checkpoints
-from playhall.storage.database import BULK, Model
+from playhall.storage.database import BULK, Model, take_turn
 
 engines = current_app.extensions["migrate"].db.engines
 
@@ -13,9 +13,10 @@ for name, engine, metadata in (
     (BULK, engines[BULK], checkpoints.metadata),
 ):
     with engine.begin() as connection:
-        if engine.dialect.name == "sqlite":
-            # Python's sqlite3 opens no transaction for DDL, and a migration must be all or nothing.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        if engine.dialect.name == "postgresql":
+            connection.exec_driver_sql("SET LOCAL lock_timeout = 0")
+        # Servers that start together migrate once. It also makes SQLite's DDL all or nothing.
+        take_turn(connection, "migrations")
         context.configure(
             connection=connection,
             target_metadata=metadata,

@@ -91,7 +91,7 @@ class AnyAction(RuleBasedStateMachine):
     def play_on(self, until):
         """Chance alone would seldom get as far as a question."""
         runner, match = self.match.runner, self.match
-        table = runner.keeper.table_in_use(match.id)
+        table = runner.keeper.tables.in_use(match.id)
         for _ in range(30):
             game = match.game
             if game.turn:

@@ -75,7 +75,7 @@ def test_a_deleted_canvas_leaves_nothing_and_the_first_one_is_not_made_again(mem
 def test_a_damaged_checkpoint_is_left_alone_and_stops_no_other_canvas(memory):
     damaged, sound = new_canvas(memory), new_canvas(memory)
     memory.hall.checkpoints.save(damaged, {"state": b"{"})
-    assert (read(memory, damaged)["code"], read(memory, sound)["seq"]) == ("INTERNAL", 0)
+    assert (read(memory, damaged)["code"], read(memory, sound)["seq"]) == ("DAMAGED", 0)
     memory.restart()
     assert memory.hall.checkpoints.load(damaged) == {"state": b"{"}
 

@@ -32,7 +32,7 @@ def test_a_move_that_cannot_be_committed_is_refused_and_nobody_hears_of_it(memor
 
     with monkeypatch.context() as patch:
         patch.setattr(store, "keep_steps", disk_full)
-        assert event_refusal(guess(first, "a")) == "INTERNAL"
+        assert event_refusal(guess(first, "a")) == "UNAVAILABLE"
     assert (state(memory, room), len(second.events)) == before
     assert guess(first, "a")["ok"]
 
@@ -278,7 +278,7 @@ def test_rooms_expire_by_their_phase_but_not_while_in_use(make_hall):
     assert kept_after(100) == [canvas]
     assert kept_after(200) == []
     assert [listed["name"] for listed in memory.http.get("/game/").json] == ["Welcome"]
-    assert memory.hall.runners["hangman"].keeper.attended() == []
+    assert memory.hall.runners["hangman"].keeper.tables.attended() == []
 
 
 def test_a_long_outage_expires_nothing_before_players_can_return(memory, ada):
@@ -306,7 +306,7 @@ def test_one_corrupt_room_does_not_stop_the_others(memory, ada):
         store.save(session.connection(), broken, b"{", attended=True)
     memory.crash()
     assert guess(join(memory, sound, ada), "a")["ok"]
-    assert event_refusal(ada.connect("/hangman").call("join", {"roomCode": broken})) == "INTERNAL"
+    assert event_refusal(ada.connect("/hangman").call("join", {"roomCode": broken})) == "DAMAGED"
 
 
 def test_an_older_state_is_upgraded_and_a_newer_one_refused(memory):

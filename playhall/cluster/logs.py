@@ -1,0 +1,78 @@
+"""A room's ordered log, for a game that each process plays out on a copy of its own."""
+
+import contextlib
+
+from redis.exceptions import LockError
+
+from playhall.cluster.store import BLOCK_MS, PREFIX, Store
+from playhall.outages import Unavailable
+
+_LEAD_SECONDS = 3
+# If the writer has read further than Redis remembers, Redis has lost entries. The numbers then
+# leap, so that every reader finds a gap and starts again from the same checkpoint.
+_APPEND = """
+local number = tonumber(redis.call('GET', KEYS[2]) or '0')
+if number < tonumber(ARGV[1]) then number = tonumber(ARGV[1]) + 1000000 end
+local id = string.format('%d', number + 1)
+redis.call('XADD', KEYS[1], id .. '-0', '', ARGV[2])
+redis.call('SET', KEYS[2], id)
+"""
+
+
+class Log:
+    """Entries are numbered from 1, with no gaps. Any method may raise ``Unavailable``."""
+
+    def __init__(self, store: Store, room_id: str) -> None:
+        """Touch nothing yet."""
+        self._store = store
+        # The braces keep a room's keys together, should Redis itself be a cluster.
+        self._stream, self._counter, lead = (
+            f"{PREFIX}{{{room_id}}}:{name}" for name in ("log", "last", "lead")
+        )
+        self._lock = store.client.lock(lead, timeout=_LEAD_SECONDS, thread_local=False)
+        self._append = store.client.register_script(_APPEND)
+        self._leads = False
+
+    def append(self, data: bytes, read_up_to: int) -> None:
+        """Add an entry. Its number is given in the same atomic step."""
+        with self._store.asking():
+            self._append([self._stream, self._counter], [read_up_to, data])
+
+    def read(self, after: int, *, wait: bool) -> list[tuple[int, bytes]]:
+        """The next entries. With ``wait``, it gives none only after a second with none."""
+        with self._store.asking() as client:
+            block = BLOCK_MS if wait else None
+            found = client.xread({self._stream: f"{after}-0"}, count=256, block=block)
+        entries = found[0][1] if found else ()
+        return [(int(entry_id.partition(b"-")[0]), fields[b""]) for entry_id, fields in entries]
+
+    def last(self) -> int:
+        """The number of the newest entry."""
+        with self._store.asking() as client:
+            return int(client.get(self._counter) or 0)
+
+    def trim(self, up_to: int) -> None:
+        """Forget entries that a checkpoint holds."""
+        with self._store.asking() as client:
+            client.xtrim(self._stream, minid=f"{up_to + 1}-0", approximate=False)
+
+    def lead(self) -> bool:
+        """Take or keep the right to do what must be done once. Ask again each second."""
+        led, self._leads = self._leads, False
+        with contextlib.suppress(Unavailable), self._store.asking():
+            with contextlib.suppress(LockError):
+                self._leads = led and self._lock.reacquire()
+            self._leads = self._leads or self._lock.acquire(blocking=False)
+        return self._leads
+
+    def step_down(self) -> None:
+        """Let another process lead at once."""
+        led, self._leads = self._leads, False
+        with contextlib.suppress(Unavailable), self._store.asking(), contextlib.suppress(LockError):
+            if led:
+                self._lock.release()
+
+    def delete(self) -> None:
+        """Remove the log for good."""
+        with self._store.asking() as client:
+            client.delete(self._stream, self._counter)

@@ -1,0 +1,49 @@
+"""The connection to Redis. Only this package imports the library, which is an extra."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+import redis
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from playhall.outages import Outages
+from playhall.settings import StartupError
+
+PREFIX = "playhall:"
+BLOCK_MS = 1000
+_PATIENCE_SECONDS = 3
+
+
+class Store:
+    """Every use of ``client`` goes inside ``asking``."""
+
+    def __init__(self, url: str) -> None:
+        """Connect, or refuse to start."""
+        self._outages = Outages("Redis")
+        try:
+            self.client: Any = redis.Redis.from_url(
+                url,
+                protocol=2,
+                socket_timeout=_PATIENCE_SECONDS,
+                socket_connect_timeout=_PATIENCE_SECONDS,
+                max_connections=2**20,  # each open canvas keeps one
+                retry=Retry(NoBackoff(), 0),  # a second try could append an entry twice
+            )
+            self.client.ping()
+        except (redis.RedisError, ValueError) as error:
+            raise StartupError(f"PLAYHALL_REDIS_URL: cannot use Redis ({error}).") from error
+
+    @contextlib.contextmanager
+    def asking(self) -> Iterator[Any]:
+        """Gives the client, and turns its failures into ``Unavailable``."""
+        try:
+            yield self.client
+        except redis.RedisError as error:
+            raise self._outages.refusal(error) from error
+
+    def check(self) -> None:
+        """Raise ``Unavailable`` unless Redis takes a write."""
+        with self.asking() as client:
+            client.set(f"{PREFIX}health", 1, ex=60)
