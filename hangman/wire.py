@@ -22,11 +22,11 @@ class Narrator:
             yield from _greeting(sight)
         else:
             yield from ((event.name, event.data) for event in sight.events)
-        for name, payload in (("room", _room(sight)), ("roster", _roster(sight))):
+        for name, payload in (("room", sight.for_all(_room)), ("roster", sight.for_all(_roster))):
             if self._said.get(name) != payload:
                 self._said[name] = payload
                 yield name, payload
-        yield "time-left", {"milliseconds": sight.milliseconds_left}
+        yield "time-left", sight.for_all(_time_left)
 
 
 def players(sight: Sight) -> list[Json]:
@@ -43,6 +43,10 @@ def _greeting(sight: Sight) -> Iterator[Message]:
         yield "game-complete", view
     if view["word"]:
         yield "word", view
+
+
+def _time_left(sight: Sight) -> Json:
+    return {"milliseconds": sight.milliseconds_left}
 
 
 def _room(sight: Sight) -> Json:

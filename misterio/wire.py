@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 
+import orjson
+
 from playhall.rooms.directory import Room
 from playhall.turns.model import Event, Json, Seat
 from playhall.turns.sights import Sight
@@ -31,7 +33,7 @@ class Narrator:
         self._send = send
         self._wants_views = wants_views
         self._arrival = arrival
-        self._said: dict[int | None, Json] = {}
+        self._said: dict[int | None, tuple[Json, bytes]] = {}
 
     def see(self, sight: Sight) -> None:
         """Tell of a step. Another's note in their notebook brings nothing, not even a view."""
@@ -42,10 +44,13 @@ class Narrator:
             if self._wants_views() or not _is_afterword(sight, action, fields):
                 self._send(action, fields, mark)
         if self._wants_views():
-            number, snapshot = sight.seat.number if sight.seat else None, _snapshot(sight)
-            if told or snapshot != self._said.get(number):
-                self._said[number] = snapshot
-                self._send("view", snapshot | {"milliseconds_left": sight.milliseconds_left}, mark)
+            number, setting = sight.seat.number if sight.seat else None, sight.for_all(_setting)
+            # Kept as bytes: thousands of views' objects would make the garbage collector pause.
+            view = orjson.dumps(sight.view)
+            if told or (setting, view) != self._said.get(number):
+                self._said[number] = setting, view
+                own = {"view": orjson.Fragment(view), "milliseconds_left": sight.milliseconds_left}
+                self._send("view", setting | own, mark)
 
     def overhear(self, event: Event, seats: list[Seat]) -> None:
         """Pass on a line of chat, once for each seat."""
@@ -65,7 +70,7 @@ def name_of(view: Json, seat: int | None) -> str | None:
     return next((player["name"] for player in view["players"] if player["number"] == seat), None)
 
 
-def _snapshot(sight: Sight) -> Json:
+def _setting(sight: Sight) -> Json:
     room = sight.room
     return {
         "id": room.id,
@@ -73,7 +78,6 @@ def _snapshot(sight: Sight) -> Json:
         "round": sight.round,
         "creator": room.creator_id,
         "seats": [seat.shown() for seat in sight.seats],
-        "view": sight.view,
     }
 
 

@@ -69,6 +69,7 @@ class CanvasNamespace(Namespace[Seat]):
 
     def renamed(self, seat: Seat) -> None:
         """Update ``players``."""
+        seat.viewer.follow_name()
         seat.easel.introduce(seat.viewer)
 
 

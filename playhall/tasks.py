@@ -37,6 +37,9 @@ class Tasks(Protocol):
     def offload(self, job: Callable[[], T]) -> T:
         """Run a long computation without holding up other clients. It must take no locks."""
 
+    def doze(self) -> None:
+        """A hint: what comes in next is likely to be in no hurry, and may be read in a batch."""
+
 
 def run_logged(job: Callable[[], None]) -> None:
     """Run a job that has no caller to tell of its failure."""
@@ -98,6 +101,9 @@ class ThreadTasks:
     def offload(self, job: Callable[[], T]) -> T:
         """See ``Tasks``."""
         return job()
+
+    def doze(self) -> None:
+        """See ``Tasks``. Threads have no way to."""
 
     def _spawn(self, run: Callable[[], None]) -> None:
         threading.Thread(target=run, daemon=True).start()

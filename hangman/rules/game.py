@@ -90,7 +90,9 @@ def begin(options: Mapping[str, Any], last: Game | None, random: Random) -> Game
     choices = options["words"] or words(options["language"], options["difficulty"])
     # A short list comes round again, but never twice running.
     recent = earlier[max(0, len(earlier) - len(choices) + 1) :]
-    spare = random.choice([word for word in choices if word not in recent])
+    spare = random.choice(choices)
+    if spare in recent:
+        spare = random.choice([word for word in choices if word not in recent])
     return Game(
         size=options["player_count"],
         language=options["language"],

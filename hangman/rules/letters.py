@@ -1,5 +1,6 @@
 """Which key reveals which letter."""
 
+import functools
 import string
 import unicodedata
 from collections.abc import Collection
@@ -19,6 +20,7 @@ def tidy(word: str) -> str:
     return unicodedata.normalize("NFC", " ".join(visible.upper().split())).translate(_LIGATURES)
 
 
+@functools.lru_cache(maxsize=1024)
 def key_of(character: str, language: str) -> str | None:
     """The key that reveals a tidy character, or None if no key does."""
     alphabet = ALPHABETS[language]

@@ -1,5 +1,6 @@
 """Whose turn it is, what it allows, and how the match ends."""
 
+import functools
 from collections.abc import Iterator
 
 from misterio.rules import board
@@ -48,10 +49,15 @@ def reachable(game: Game) -> dict[Place, int]:
     if turn is None or place is None or turn.dice is None or turn.stopped:
         return {}
     starts = board.TRAPS if _is_leaving_a_trap(turn, place) else (place,)
+    twin = None if turn.hopped else board.TWINS.get(place)
+    return dict(_within(tuple(starts), twin, turn.steps_left))
+
+
+@functools.cache
+def _within(starts: tuple[Place, ...], twin: Place | None, steps: int) -> dict[Place, int]:
     costs = {to: min(board.STEPS[start][to] for start in starts) for to in board.SQUARES}
-    if place in board.TWINS and not turn.hopped:
-        costs[board.TWINS[place]] = 0
-    return {to: cost for to, cost in costs.items() if cost <= turn.steps_left}
+    costs |= {twin: 0} if twin else {}
+    return {to: cost for to, cost in costs.items() if cost <= steps}
 
 
 def roll(game: Game, move: Move) -> Events:

@@ -59,6 +59,7 @@ class Broadcast:
         self._tasks = tasks
         self._metrics = metrics
         self._due_at = 0.0
+        self._last_writer = ""
         self._rows = state.Rows(canvas.board)
         self._sending = threading.Lock()
         self._frame_booked = False
@@ -75,6 +76,12 @@ class Broadcast:
             self._frame_booked, now = True, self._tasks.now()
             self._due_at = max(self._next_frame, now)
             self._tasks.after(self._due_at - now, self.send_frame)
+
+    def note_writer(self, sid: str) -> None:
+        """With ``lock`` held: doze while a crowd paints, but never for one writer's sake alone."""
+        if sid != self._last_writer and self._frame_booked:
+            self._tasks.doze()
+        self._last_writer = sid
 
     def start_afresh(self) -> None:
         """With ``lock`` held: the board has been replaced, perhaps by an older one."""

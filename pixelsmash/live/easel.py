@@ -208,6 +208,8 @@ class Easel:
         has_moved = canvas.board.seq != seq
         if isinstance(operation, _PIXELS_ALONE):
             self.unsaved |= has_moved
+            if isinstance(operation, Paint):
+                broadcast.note_writer(operation.writer)
         elif not (isinstance(operation, Launch) and operation.is_draft):
             self.unsaved = True
             self._keep_time()

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import msgspec
+
 from pixelsmash.live.viewers import Viewer
 from pixelsmash.rules.pixels import Stroke
 from pixelsmash.views import state
@@ -45,7 +47,7 @@ class Notice(NamedTuple):
         return self.audience in {followers_of_writes, hosts}
 
 
-class Echo(NamedTuple):
+class Echo(msgspec.Struct):
     """Writes that were accepted, and the socket that sent them."""
 
     stroke: Stroke
@@ -75,7 +77,9 @@ class News:
                 yield from (item for item in run if isinstance(item, Notice))
             elif with_echoes:
                 echoes = (item for item in run if isinstance(item, Echo))
-                pixels = [pixel for echo in echoes for pixel in state.pixels(*echo)]
+                pixels = [
+                    pixel for echo in echoes for pixel in state.pixels(echo.stroke, echo.writer)
+                ]
                 yield Notice("set-pixel", pixels, followers_of_writes)
         if self.departures:
             yield Notice("players", self.departures, delta_readers)

@@ -4,7 +4,7 @@ Each copy of a canvas applies the same ones in the same order, so ``apply`` may 
 else. Who may do what is decided before an operation is made.
 """
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
@@ -19,7 +19,7 @@ from pixelsmash.views import state
 from pixelsmash.views.state import Json
 
 
-class Studio(NamedTuple):
+class Studio(msgspec.Struct):
     """What an operation works on."""
 
     canvas: Canvas

@@ -1,6 +1,6 @@
 """A connection to a canvas, and how far it has got."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pixelsmash.rules.pixels import Painter, Player
 from pixelsmash.views import state
@@ -28,17 +28,21 @@ class Viewer:
     behind: bool = False
     snapshot_bytes: int = 0
     queued: bool = True
+    painter: Painter = field(init=False)
+
+    def __post_init__(self) -> None:
+        """Start with the connection's name."""
+        self.follow_name()
+
+    def follow_name(self) -> None:
+        """Paint under the connection's present name."""
+        account = self.connection.account
+        self.painter = Painter(self.sid, account.id if account else None, self.connection.name)
 
     @property
     def sid(self) -> str:
         """Its socket id."""
         return self.connection.sid
-
-    @property
-    def painter(self) -> Painter:
-        """Who it paints as."""
-        account = self.connection.account
-        return Painter(self.sid, account.id if account else None, self.connection.name)
 
     @property
     def player(self) -> Player:

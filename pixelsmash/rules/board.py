@@ -33,6 +33,8 @@ class Board:
         self.width, self.height, self.colors = width, height, colors
         self.color: Plane = np.zeros((height, width), np.uint16)
         self.owner: Plane = np.zeros((height, width), np.uint16)
+        # The same memory by index. For one pixel it is several times quicker than NumPy.
+        self._colors, self._owners = self.color.reshape(-1).data, self.owner.reshape(-1).data
         self.status: dict[int, Status] = {}
         self.owners = Owners()
         self.seq = 0
@@ -56,8 +58,8 @@ class Board:
 
     def layer_at(self, index: int) -> Layer:
         """All that one pixel holds."""
-        painter = self.owners.painters.get(self.owner.item(index))
-        return self.color.item(index), painter, self.status.get(index, NO_STATUS)
+        painter = self.owners.painters.get(self._owners[index])
+        return self._colors[index], painter, self.status.get(index, NO_STATUS)
 
     def slot_of(self, painter: Painter | None) -> int:
         """The owner number for a painter. Use it at once: the next call may free it."""
@@ -73,8 +75,8 @@ class Board:
     def put(self, x: int, y: int, color: int, slot: int, status: Status | None = None) -> None:
         """Write one pixel, which is on the board, in a colour that it has."""
         index = y * self.width + x
-        self.color[y, x] = color
-        self.owner[y, x] = slot
+        self._colors[index] = color
+        self._owners[index] = slot
         if status is not None and status != self.status.get(index, NO_STATUS):
             if status == NO_STATUS:
                 del self.status[index]
@@ -99,7 +101,7 @@ class Board:
             self.changes.pixels.update(changed)
             if self.stale is not None:
                 self.stale.update(changed)
-        self.color = color
+        self.color[:] = color
         self._touched = True
 
     def wipe(self) -> None:

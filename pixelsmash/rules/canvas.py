@@ -56,23 +56,26 @@ class Canvas:
 
     def fit(self, writes: Sequence[Write]) -> list[Write]:
         """The writes that are on the board, with their colours clamped."""
-        board = self.board
-        return [
-            Write(x, y, board.clamp(color), status)
-            for x, y, color, status in writes
-            if board.contains(x, y)
-        ]
+        board, fitting = self.board, []
+        for write in writes:
+            x, y, color, status = write
+            if 0 <= x < board.width and 0 <= y < board.height:
+                is_known = 0 <= color < board.colors
+                fitting.append(write if is_known else Write(x, y, board.clamp(color), status))
+        return fitting
 
     def paint(self, strokes: Sequence[Stroke]) -> list[Stroke]:
         """Apply the writes that fit, in order. Gives them, each with the status that it left."""
-        board = self.board
-        fitted = [(painter, self.fit(writes)) for painter, writes in strokes]
-        self._require_room_for_statuses(write for _, writes in fitted for write in writes)
-        placed = []
-        for painter, writes in fitted:
-            if writes:
+        board, placed = self.board, []
+        if (
+            len(board.status) + sum(len(stroke.writes) for stroke in strokes)
+            > self._limits.statuses_per_canvas
+        ):
+            self._require_room_for_statuses(w for each in strokes for w in self.fit(each.writes))
+        for painter, writes in strokes:
+            if fitting := self.fit(writes):
                 slot = board.slot_of(painter)
-                placed.append(Stroke(painter, [self._put(w, painter, slot) for w in writes]))
+                placed.append(Stroke(painter, [self._put(w, painter, slot) for w in fitting]))
         board.commit()
         return placed
 
@@ -148,7 +151,7 @@ class Canvas:
         covered = board.layer_at(index)
         self._journal.note(index, painter, covered)
         board.put(x, y, color, slot, status)
-        return Write(x, y, color, status or covered[2])
+        return write if status or covered[2] == NO_STATUS else Write(x, y, color, covered[2])
 
     def _crawl(self, worm: Worm) -> bool:
         """Take a worm's next step, and say whether it lives on."""

@@ -34,7 +34,7 @@ class Owners:
         before = self.painters.pop(slot, None)
         self.painters[slot] = painter
         self._slots[painter.sid] = slot
-        return slot, before != painter
+        return slot, before is not painter and before != painter
 
     def make_room(self, on_board: set[int]) -> list[int]:
         """Free a quarter of the slots or more. Gives those freed that still have pixels."""

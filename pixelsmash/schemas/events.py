@@ -144,6 +144,9 @@ def _write(pixel: object, where: str) -> Write:
             field=f"{where}.state.status",
             most=STATUS_BYTES,
         )
+    x, y, color = pixel.get("x"), pixel.get("y"), state.get("color")
+    if type(x) is int and type(y) is int and type(color) is int and 0 <= x | y | color < 2**31:
+        return Write(x, y, color, status)  # as nearly every pixel is
     x, y = _coordinate(pixel, "x", where), _coordinate(pixel, "y", where)
     return Write(x, y, _color(state, f"{where}.state"), status)
 

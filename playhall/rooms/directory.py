@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from sqlalchemy import Connection, Select, delete, func, select, update
+from sqlalchemy import Connection, Select, bindparam, delete, func, select, update
 from sqlalchemy.orm import Session
 
 from playhall.cluster.bus import Bus, Signal
@@ -13,10 +13,16 @@ from playhall.limits import Limits
 from playhall.refusals import Code, Refusal
 from playhall.rooms.tables import MemberRow, RoomRow
 from playhall.storage.database import Database
+from playhall.storage.statements import Statement
 from playhall.tokens import is_id, new_id
 
 NAME_IN_USE = "NAME_IN_USE"
 _NOT_OVER = RoomRow.phase.is_distinct_from("over")
+_SET_PHASE = Statement(
+    update(RoomRow)
+    .where(RoomRow.id == bindparam("room"))
+    .values(phase=bindparam("to"), used_at=bindparam("now"))
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,8 @@ class Room:
     @classmethod
     def of(cls, row: RoomRow) -> Self:
         """A copy that outlives its session."""
-        return cls(row.id, row.game, row.name, row.private, row.creator_id, row.options, row.phase)
+        options = row.options if isinstance(row.options, dict) else {}  # if damaged
+        return cls(row.id, row.game, row.name, row.private, row.creator_id, options, row.phase)
 
 
 def name_key(name: str) -> str:
@@ -49,7 +56,7 @@ def no_such_room() -> Refusal:
 
 def set_phase(db: Connection, room_id: str, phase: str, now: float) -> None:
     """Record, inside a move's own transaction, where its game now stands."""
-    db.execute(update(RoomRow).filter_by(id=room_id).values(phase=phase, used_at=now))
+    _SET_PHASE.run(db, [{"room": room_id, "to": phase, "now": now}])
 
 
 class Rooms:
@@ -62,6 +69,7 @@ class Rooms:
         self._time = time
         self._database = database
         self._limits = limits
+        self.before_delete: list[Callable[[Session, Room], None]] = []  # inside its transaction
         self.on_new_creator = Signal(bus, "new-creator", Room)
         self.on_delete = Signal(bus, "deleted", Room)
 
@@ -153,6 +161,8 @@ class Rooms:
     def delete(self, room: Room) -> None:
         """Remove a room, and every row that hangs on it."""
         with self._database.writing() as session:
+            for listener in self.before_delete:
+                listener(session, room)
             session.execute(delete(RoomRow).filter_by(id=room.id))
         self.on_delete.send(room)
 

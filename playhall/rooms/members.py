@@ -11,11 +11,12 @@ from playhall.refusals import Refusal
 from playhall.rooms.directory import Room, no_such_room
 from playhall.rooms.tables import BarRow, MemberRow, RoomRow
 from playhall.storage.database import Database
+from playhall.storage.statements import Statement
 
 KICKED = "KICKED"
 BAR_SECONDS = 15 * 60
 _MOST_LISTED = 100
-_SET_TO_MOVE = (
+_SET_TO_MOVE = Statement(
     update(MemberRow)
     .where(MemberRow.room_id == bindparam("room"))
     .values(to_move=MemberRow.account_id == bindparam("awaited"))
@@ -44,7 +45,7 @@ def require_room_row(session: Session, room_id: str) -> None:
 
 def set_to_move(db: Connection, room_id: str, account_id: int | None) -> None:
     """Record, inside a move's own transaction, whom the room now waits for."""
-    db.execute(_SET_TO_MOVE, {"room": room_id, "awaited": account_id or 0})
+    _SET_TO_MOVE.run(db, [{"room": room_id, "awaited": account_id or 0}])
 
 
 class Members:

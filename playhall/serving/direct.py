@@ -17,7 +17,6 @@ from wsproto.frame_protocol import CloseReason
 from playhall.serving.frames import close_frame
 from playhall.serving.websocket import READ_BYTES, EagerWebSocket, Terms
 
-_MORE: int = getattr(socket, "MSG_MORE", 0)
 _CHECKS_PER_TIMEOUT = 3
 _GOODBYE_SECONDS = 2.0
 _SMALL_BYTES, _BUNDLE_BYTES = 1024, 16 * 1024
@@ -37,6 +36,7 @@ class DirectWebSocket(EagerWebSocket):
         self._listener: Any = None
         self._is_parked = False
         self._waiting: deque[bytes | bytearray] | None = None
+        self._held = b""
         self._largest_waiting = 0
         self._writer: Any = None
         self._pings = False
@@ -44,13 +44,15 @@ class DirectWebSocket(EagerWebSocket):
         self._timer: Any = None
         self._set_timer(terms.timeout / _CHECKS_PER_TIMEOUT, self._check_life)
 
-    def push(self, data: bytes, more: bool = False) -> bool:
+    def push(self, data: bytes) -> bool:
         """See ``EagerWebSocket``. Once closed, this does nothing."""
-        if self._is_closing:
+        if self._held:
+            data, self._held = self._held + data, b""
+        if self._is_closing or not data:
             return False
         if self._waiting is None:
             try:
-                sent = self._raw.send(data, _MORE if more else 0)
+                sent = self._raw.send(data)
             except BlockingIOError:
                 sent = 0
             except OSError:
@@ -61,6 +63,15 @@ class DirectWebSocket(EagerWebSocket):
             data = data[sent:]
         self._keep(data)
         return True
+
+    def hold(self, data: bytes) -> bool:
+        """See ``EagerWebSocket``."""
+        if len(self._held) + len(data) > _BUNDLE_BYTES:
+            self.push(data)
+            return False
+        is_first = not self._held
+        self._held += data
+        return is_first
 
     def keep_alive(self) -> None:
         """See ``EagerWebSocket``."""

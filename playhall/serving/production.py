@@ -21,6 +21,7 @@ import eventlet.wsgi
 from playhall.factory import create_app
 from playhall.serving.addresses import LISTENING_ON, addresses
 from playhall.serving.direct import DirectWebSocket
+from playhall.serving.dozing import Dozer
 from playhall.serving.upgrade import WEBSOCKET_KIND
 from playhall.settings import StartupError, read_settings
 from playhall.tasks import ThreadTasks, run_logged
@@ -34,6 +35,15 @@ _POLITE = 5
 
 class GreenTasks(ThreadTasks):
     """Tasks on green threads, with a pool of real ones for long computations."""
+
+    def __init__(self, *, dozes: bool = True) -> None:
+        """Without ``dozes`` it wakes for every message."""
+        self._dozer = Dozer() if dozes else None
+
+    def doze(self) -> None:
+        """See ``Tasks``."""
+        if self._dozer:
+            self._dozer.book()
 
     def after(self, delay: float, job: Callable[[], None]) -> None:
         """See ``Tasks``. Until it is due it is only a timer, with no thread's memory."""
@@ -55,7 +65,7 @@ def serve(host: str, port: int) -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     settings = read_settings(os.environ)
     listener = _listen(host, port)
-    app = create_app(settings, GreenTasks(), async_mode="eventlet")
+    app = create_app(settings, GreenTasks(dozes=settings.fast_path), async_mode="eventlet")
     app.config[LISTENING_ON] = host
     _allow_open_files(settings.limits.connections)
     eventlet.tpool.QUIET = True  # whoever offloaded a job gets its exception, and logs it

@@ -134,8 +134,12 @@ class EagerWebSocket(WebSocket):
 
     backlog = 0
 
-    def push(self, data: bytes, more: bool = False) -> bool:
-        """Write whole frames. True if some must wait. ``more`` promises another push at once."""
+    def push(self, data: bytes) -> bool:
+        """Write whole frames, after any that are held. True if some must wait."""
+        raise NotImplementedError
+
+    def hold(self, data: bytes) -> bool:
+        """Keep frames for the next ``push``, to share its system call. True for the first ones."""
         raise NotImplementedError
 
     def keep_alive(self) -> None:

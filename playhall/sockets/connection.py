@@ -14,7 +14,7 @@ class Carrier(Protocol):
     """What takes packets to a client: the Socket.IO engine, or a player inside the server."""
 
     def send(self, line: str, packet: Packet, more: bool = False) -> bool:
-        """Send a packet. True if it may have had to queue. ``more`` promises another at once."""
+        """Send a packet. True if it may have had to queue. With ``more``, others may join it."""
 
     def backlog(self, line: str) -> int:
         """The bytes that the client has yet to take."""
@@ -53,8 +53,8 @@ class Connection:
         return self.engine.send(self.line, packet, more)
 
     def emit(self, name: str, *arguments: object) -> None:
-        """Encode an event for this client alone, and ``send`` it."""
-        self.send(event_packet(self.namespace, name, *arguments))
+        """Encode an event for this client alone, and ``send`` it with any that follow at once."""
+        self.engine.send(self.line, event_packet(self.namespace, name, *arguments), True)
 
     def close(self) -> None:
         """Disconnect this client from the namespace."""

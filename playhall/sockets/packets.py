@@ -1,8 +1,9 @@
 """Socket.IO packets: reading a client's without ever raising, and writing ours once for many."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import engineio.packet
+import msgspec
 import orjson
 import socketio.packet
 
@@ -40,7 +41,7 @@ class Packet(engineio.packet.Packet):  # type: ignore[misc]
         return self.frames[deflate]
 
 
-class Incoming(NamedTuple):
+class Incoming(msgspec.Struct, frozen=True):
     """An event as a client sent it. With ``refusal`` set, it could not be read."""
 
     wants_answer: bool

@@ -6,6 +6,7 @@ is waiting for. On PostgreSQL they are the same database.
 
 import json
 import sqlite3
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -60,6 +61,8 @@ class Database:
     def __init__(self, app: Flask, settings: Settings) -> None:
         """Create what is missing, and bring the rest up to date."""
         self._outages = Outages("The database")
+        self._writer: Connection | None = None
+        self._writer_lock = threading.Lock()
         variable = "PLAYHALL_DATABASE_URL" if settings.database_url else "PLAYHALL_DATA_DIR"
         try:
             self.main, self.bulk = _open(app, *_urls(settings))
@@ -92,16 +95,23 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
         """As ``writing``, with no ORM, for what happens at every move."""
-        with self.guarded(), self.main.begin() as connection:
-            take_turn(connection)
-            yield connection
+        if self.main.dialect.name != "sqlite":
+            with self.guarded(), self.main.begin() as connection:
+                yield connection
+            return
+        # SQLite has one writer at a time anyway, so they may as well share a connection.
+        with self.guarded(), self._writer_lock:
+            self._writer = self._writer or self.main.connect()
+            with self._writer.begin():
+                take_turn(self._writer)
+                yield self._writer
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
         """Turn a database that is away, full or stuck into ``Unavailable``."""
         try:
             yield
-        except PoolTimeout as error:
+        except (PoolTimeout, sqlite3.OperationalError) as error:
             raise self._outages.refusal(error) from error
         except DBAPIError as error:
             if isinstance(error, _OUTAGES) or error.connection_invalidated:
@@ -110,6 +120,10 @@ class Database:
 
     def close(self) -> None:
         """Close the pooled connections."""
+        with self._writer_lock:
+            if self._writer:
+                self._writer.close()
+                self._writer = None
         self.main.dispose()
         self.bulk.dispose()
 
@@ -120,7 +134,7 @@ def take_turn(db: Connection, alone_on: str | None = None) -> None:
     SQLite has one writer at a time. On PostgreSQL, those that give the same ``alone_on`` do.
     """
     if db.dialect.name == "sqlite":
-        db.exec_driver_sql("BEGIN IMMEDIATE")
+        db.connection.cursor().execute("BEGIN IMMEDIATE")
     elif alone_on:
         db.execute(text("SELECT pg_advisory_xact_lock(hashtext(:name))"), {"name": alone_on})
 

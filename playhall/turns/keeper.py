@@ -90,13 +90,14 @@ class Keeper(Generic[State]):
                     yield change
                     self.call_roll(match, change.attendees)
                     match.settle()
-                    is_watched = self._store(db, table.room.id, match, before)
+                    after = _Outline.of(match)
+                    is_watched = self._store(db, table.room.id, match, before, after)
                 if is_watched:
                     self._tell((table.room.id, match.record.step))
                 self._line_up(table, change)
         finally:
             table.deliver()
-        self._follow_up(table.room, _Outline.of(match), before)
+        self._follow_up(table.room, after, before)
 
     def call_roll(
         self, match: Match[State], attendees: Sequence[Attendee], *, is_late: bool = False
@@ -148,11 +149,13 @@ class Keeper(Generic[State]):
         """A stored match, as of now."""
         return Match(self._game, saved, self._patience, self.random, self._hall.tasks.time())
 
-    def _store(self, db: Connection, room_id: str, match: Match[State], before: _Outline) -> bool:
+    def _store(
+        self, db: Connection, room_id: str, match: Match[State], before: _Outline, after: _Outline
+    ) -> bool:
         """Says whether another process has a connection to show the new steps to."""
         if not match.steps:
             return False
-        record, after = match.record, _Outline.of(match)
+        record = match.record
         attended = record.clock.resting_since is None or bool(record.present)
         store.save(db, room_id, match.steps[-1].saved, attended=attended)
         if self._game.keeps_replays:
@@ -178,7 +181,8 @@ class Keeper(Generic[State]):
         starts = {attendee: step.number for attendee, step in change.greetings}
         for number, step in sorted(steps.items()):
             if audience := [a for a in change.attendees if number >= starts.get(a, first_new)]:
-                table.queue(Scene(self._game, table.room, step, now), audience)
+                at_hand = match.record if number == match.record.step else None
+                table.queue(Scene(self._game, table.room, step, now, at_hand), audience)
         table.attendees, table.due_at, table.is_owed = change.attendees, match.due_at, False
         self.tables.note(table)
 

@@ -73,7 +73,10 @@ class Match(Generic[State]):
 
     def seat(self, number: int | None) -> Seat | None:
         """The seat with this number, if it has not ended."""
-        return next((seat for seat in self.record.seats if seat.number == number), None)
+        for seat in self.record.seats:
+            if seat.number == number:
+                return seat
+        return None
 
     def look(self) -> Step:
         """The match as it stands, as a step in which nothing happened."""

@@ -2,21 +2,34 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from playhall.rooms.directory import Room
 from playhall.rooms.usher import Visit
 from playhall.turns import record as records
 from playhall.turns.match import Step
 from playhall.turns.model import Event, Json, Seat, TurnGame
+from playhall.turns.record import Record
+
+T = TypeVar("T")
 
 
 class Scene:
     """A step, opened once for everyone who sees it."""
 
-    def __init__(self, game: TurnGame[Any], room: Room, step: Step, now: float) -> None:
-        """``seconds_left`` is as of ``now``."""
-        record = records.decode(game, step.saved)
+    def __init__(
+        self,
+        game: TurnGame[Any],
+        room: Room,
+        step: Step,
+        now: float,
+        record: Record[Any] | None = None,
+    ) -> None:
+        """``seconds_left`` is as of ``now``. ``record`` saves decoding the step's, if at hand."""
+        record = record or records.decode(game, step.saved)
+        self.shared: dict[Callable[[Sight], Any], Any] = {}
         self.room = room
         self.round = record.round
         self.seats = record.seats
@@ -39,8 +52,7 @@ class Scene:
         return [event for event in self._events if seat in event.to]
 
 
-@dataclass(frozen=True)
-class Sight:
+class Sight(msgspec.Struct, frozen=True):
     """A step through one seat's eyes, or with no ``seat`` a spectator's.
 
     It is ``whole`` on arrival, in a new round or after a gap, when the view itself must be sent.
@@ -50,6 +62,14 @@ class Sight:
     seat: Seat | None
     whole: bool
     is_one_of_several: bool = False
+
+    def for_all(self, make: Callable[["Sight"], T]) -> T:
+        """What ``make`` gives of a spectator's sight of this step. It is made once, and shared."""
+        shared = self._scene.shared
+        if make not in shared:
+            shared[make] = make(Sight(self._scene, None, whole=False))
+        made: T = shared[make]
+        return made
 
     @property
     def room(self) -> Room:

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Mapped, Session, mapped_column
 from playhall.rooms.directory import no_such_room
 from playhall.rooms.tables import RoomRow, room_column
 from playhall.storage.database import Model
+from playhall.storage.statements import Statement
 from playhall.turns.match import Step
 from playhall.turns.model import Event
 
@@ -38,10 +39,16 @@ class StepRow(Model):
     record: Mapped[bytes] = mapped_column(LargeBinary)
 
 
-_LOAD = select(MatchRow.record).where(MatchRow.room_id == bindparam("id"))
-_LOCK = _LOAD.with_for_update()
-_SAVE = update(MatchRow).where(MatchRow.room_id == bindparam("id"))
-_KEEP = insert(StepRow)
+_OWN = MatchRow.room_id == bindparam("id")
+_LOAD = Statement(select(MatchRow.record).where(_OWN))
+_LOCK = Statement(select(MatchRow.record).where(_OWN).with_for_update())
+_SAVE = Statement(
+    update(MatchRow).where(_OWN).values(record=bindparam("saved"), attended=bindparam("is_on"))
+)
+_KEEP = Statement(insert(StepRow))
+_FORGET = Statement(
+    delete(StepRow).where(StepRow.room_id == bindparam("id"), StepRow.round < bindparam("oldest"))
+)
 
 
 def add(session: Session, room_id: str, saved: bytes) -> None:
@@ -51,7 +58,8 @@ def add(session: Session, room_id: str, saved: bytes) -> None:
 
 def load(db: Connection | Session, room_id: str, *, lock: bool = False) -> bytes:
     """A match's record. With ``lock``, nobody else changes it until the transaction ends."""
-    record = db.scalar(_LOCK if lock else _LOAD, {"id": room_id})
+    connection = db.connection() if isinstance(db, Session) else db
+    record: str | None = (_LOCK if lock else _LOAD).scalar(connection, id=room_id)
     if record is None:
         raise no_such_room()
     return record.encode()
@@ -59,7 +67,7 @@ def load(db: Connection | Session, room_id: str, *, lock: bool = False) -> bytes
 
 def save(db: Connection, room_id: str, saved: bytes, *, attended: bool) -> None:
     """Replace a match's record."""
-    db.execute(_SAVE, {"id": room_id, "record": saved.decode(), "attended": attended})
+    _SAVE.run(db, [{"id": room_id, "saved": saved.decode(), "is_on": attended}])
 
 
 def keep_steps(db: Connection, room_id: str, steps: Iterable[Step]) -> None:
@@ -70,18 +78,17 @@ def keep_steps(db: Connection, room_id: str, steps: Iterable[Step]) -> None:
             "number": step.number,
             "round": step.round,
             "events": msgspec.json.encode(step.events).decode(),
-            "record": zlib.compress(step.saved, 1),
+            "record": _compress(step.saved),
         }
         for step in steps
     ]
-    if rows:
-        db.execute(_KEEP, rows)
+    _KEEP.run(db, rows)
 
 
 def forget_old_rounds(db: Connection, room_id: str, newest: int) -> None:
     """Keep the replays of the latest finished rounds."""
-    old = StepRow.round < newest - KEPT_ROUNDS
-    db.execute(delete(StepRow).where(StepRow.room_id == room_id, old))
+    if newest > KEPT_ROUNDS:
+        _FORGET.run(db, [{"id": room_id, "oldest": newest - KEPT_ROUNDS}])
 
 
 def rounds(session: Session, room_id: str) -> list[int]:
@@ -111,3 +118,9 @@ def attended(session: Session, game: str, node: str | None = None) -> list[str]:
     if node:
         query = query.where(MatchRow.record.contains(node, autoescape=True))
     return list(session.scalars(query))
+
+
+def _compress(saved: bytes) -> bytes:
+    """With small tables, since clearing zlib's usual ones takes longer than a record does."""
+    packer = zlib.compressobj(1, wbits=12, memLevel=4)
+    return packer.compress(saved) + packer.flush()

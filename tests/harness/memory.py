@@ -43,6 +43,9 @@ class ManualTasks:
     def offload(self, job):
         return job()
 
+    def doze(self):
+        pass
+
     def advance(self, seconds=0.0):
         until = self._now + seconds + 1e-6
         while self._jobs and self._jobs[0][0] <= until:
