@@ -4,7 +4,7 @@ import logging
 import math
 import threading
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import orjson
@@ -57,6 +57,10 @@ class Resident:
         self._inbox.append(packet)
         self._stage.wake()
         return False
+
+    def send_all(self, lines: Iterable[str], packet: Packet) -> set[str]:
+        """See ``Carrier``."""
+        return {line for line in lines if self.send(line, packet)}
 
     def backlog(self, line: str) -> int:
         """See ``Carrier``."""

@@ -19,6 +19,7 @@ from pixelsmash.rules.film import Film
 from pixelsmash.rules.owners import Owners
 from pixelsmash.rules.physics import Physics, Plane
 from pixelsmash.rules.pixels import Painter, Step, Worm
+from playhall.deflate import compress
 
 VERSION = 1
 _FILM = "film/"
@@ -84,8 +85,8 @@ class Save:
         parts = {
             "state": orjson.dumps(state, default=list),
             "memory": self.memory,
-            "colors": zlib.compress(self.color.astype("<u2").tobytes(), 1),
-            "owners": zlib.compress(self.owner.astype("<u2").tobytes(), 1),
+            "colors": compress(self.color.astype("<u2", copy=False)),
+            "owners": compress(self.owner.astype("<u2", copy=False)),
         }
         parts |= {f"{_FILM}{n}": film.frames[n] for n in film.frames.keys() - before.frames.keys()}
         return parts, [f"{_FILM}{n}" for n in before.frames.keys() - film.frames.keys()], film

@@ -1,17 +1,19 @@
 """Sends a canvas to its viewers in frames, each encoded once however many are watching."""
 
 import threading
-from collections import deque
-from collections.abc import Iterable
+import time
+from collections import defaultdict, deque
 from typing import NamedTuple
 
 from pixelsmash.live.company import Company
 from pixelsmash.live.news import News, Notice, delta_readers
 from pixelsmash.live.viewers import Viewer
+from pixelsmash.rules.board import Changes
 from pixelsmash.rules.canvas import Canvas
 from pixelsmash.views import delta, state
 from playhall.metrics import Metrics
 from playhall.rooms.directory import Room
+from playhall.sockets.connection import Carrier
 from playhall.sockets.packets import Packet, event_packet
 from playhall.tasks import Tasks
 
@@ -19,6 +21,7 @@ NAMESPACE = "/"
 FRAME_SECONDS = 0.05
 _TOLERABLE_DELAY = 0.005
 _KEPT_PATCHES = 40
+_COHORT = 350
 
 
 class _Packed(NamedTuple):
@@ -133,7 +136,7 @@ class Broadcast:
                 _deliver(event_packet(NAMESPACE, "game-state", game), crowd.plain, seq)
             if patch:
                 packet = event_packet(NAMESPACE, "canvas-patch", seq, self._compress(patch))
-                _deliver(packet, crowd.patched, seq)
+                self._send_patch(packet, crowd.patched, changes, seq)
                 if self._awaiting:
                     self._missed.append(_Patch(changes.since, seq, packet))
             if crowd.recovered:
@@ -143,6 +146,21 @@ class Broadcast:
                 self._metrics.dropped_frames.inc(len(crowd.late))
                 with self.lock:
                     self.book_frame()
+
+    def _send_patch(self, packet: Packet, viewers: list[Viewer], sent: Changes, seq: int) -> None:
+        """Reaching a crowd takes long, so writes are read between cohorts and sent to the rest."""
+        board, newest = self._canvas.board, seq
+        _deliver(packet, viewers[:_COHORT], seq)
+        for start in range(_COHORT, len(viewers), _COHORT):
+            time.sleep(0)
+            with self.lock:
+                is_newer = board.changes.since == seq and newest < board.seq
+                # A patch must not overtake the news of what it shows.
+                if is_newer and self.news.is_only_writes and (both := sent.plus(board.changes)):
+                    newest, data = board.seq, delta.patch(board, both).data()
+                    packet = event_packet(NAMESPACE, "canvas-patch", newest, data)
+                cohort = [v for v in viewers[start : start + _COHORT] if not v.behind]
+            _deliver(packet, cohort, newest)
 
     def _start_frame(self) -> None:
         self._frame_booked, now = False, self._tasks.now()
@@ -165,6 +183,8 @@ class Broadcast:
                 crowd.plain.append(viewer)
             elif viewer.behind:
                 crowd.recovered.append(viewer)
+            elif viewer.seq < seq and viewer.host:
+                patched.insert(0, viewer)  # in the first cohort, which sees no write unannounced
             elif viewer.seq < seq:
                 patched.append(viewer)
         return crowd
@@ -235,8 +255,12 @@ class Broadcast:
         }
 
 
-def _deliver(packet: Packet, viewers: Iterable[Viewer], seq: int) -> None:
+def _deliver(packet: Packet, viewers: list[Viewer], seq: int) -> None:
+    lines: dict[Carrier, list[str]] = defaultdict(list)
     for viewer in viewers:
-        connection = viewer.connection
-        viewer.seq, viewer.behind = seq, False
-        viewer.queued = connection.engine.send(connection.line, packet)
+        viewer.seq, viewer.behind, viewer.queued = seq, False, False
+        lines[viewer.connection.engine].append(viewer.connection.line)
+    for carrier, own in lines.items():
+        if queued := carrier.send_all(own, packet):
+            for viewer in viewers:
+                viewer.queued |= viewer.connection.line in queued

@@ -68,6 +68,11 @@ class News:
         """Whether a state would differ in more than its pixels."""
         return bool(self.arrivals or self.departures or self.info_changed)
 
+    @property
+    def is_only_writes(self) -> bool:
+        """Whether there is nothing in it that a reader of patches must hear first."""
+        return not self.header_changed and all(isinstance(item, Echo) for item in self.items)
+
     def notices(self, *, with_echoes: bool) -> Iterator[Notice]:
         """The events to send. Nobody acts before arriving or after leaving."""
         if self.arrivals:

@@ -11,6 +11,7 @@ from pixelsmash.rules.pixels import NO_STATUS, Painter, Status
 
 # Listing a pixel costs about what this many cost in a compressed plane.
 _PLANE_ADVANTAGE = 32
+_SHORT_LIST = 1000
 
 
 @dataclass
@@ -23,6 +24,14 @@ class Changes:
     slots: set[int] = field(default_factory=set)
     all_colors: bool = False
     all_owners: bool = False
+
+    def plus(self, later: "Changes") -> "Changes | None":
+        """These and the next as one, or None unless that is a short list of pixels."""
+        is_long = len(self.pixels) + len(later.pixels) > _SHORT_LIST
+        if is_long or any(each.all_colors or each.all_owners for each in (self, later)):
+            return None
+        pixels, statuses = self.pixels | later.pixels, self.statuses | later.statuses
+        return Changes(self.since, pixels, statuses, self.slots | later.slots)
 
 
 class Board:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelsmash.rules.physics import Plane
+from playhall.deflate import compress
 
 LONGEST_SIDE = 512
 MOST_FRAMES = 120
@@ -27,7 +28,7 @@ class Film:
         """The film one moment later. When full it drops every other frame, and slows to match."""
         moments, stride, frames = self.moments + 1, self.stride, self.frames
         if moments % stride == 0:
-            frames = frames | {moments: zlib.compress(still(plane, colors).tobytes(), 1)}
+            frames = frames | {moments: compress(still(plane, colors))}
         while len(frames) > MOST_FRAMES or sum(map(len, frames.values())) > MOST_BYTES:
             stride *= 2
             frames = {moment: frame for moment, frame in frames.items() if moment % stride == 0}
@@ -51,10 +52,11 @@ def shrink(plane: Plane, longest_side: int) -> Plane:
 
 def still(plane: Plane, colors: int) -> NDArray[np.uint8]:
     """A plane as a frame: shrunk, and in shades. The first and last colours keep their own."""
-    small = shrink(plane, LONGEST_SIDE).astype(np.int64)
-    if colors > SHADES:
-        small = np.where(small > 0, 1 + (small - 1) * (SHADES - 2) // (colors - 2), 0)
-    return small.astype(np.uint8)
+    small = shrink(plane, LONGEST_SIDE)
+    if colors <= SHADES:
+        return small.astype(np.uint8)
+    wide = small.astype(np.int64)
+    return np.where(wide > 0, 1 + (wide - 1) * (SHADES - 2) // (colors - 2), 0).astype(np.uint8)
 
 
 def shade_colors(colors: int) -> NDArray[np.int64]:

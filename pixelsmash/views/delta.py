@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from pixelsmash.rules.board import Board, Changes
 from pixelsmash.rules.pixels import NO_STATUS
 from pixelsmash.views.state import Json
+from playhall.deflate import compress
 
 _ONE_BYTE_COLORS = 256
 
@@ -74,7 +75,8 @@ def _color_plane(board: Board) -> NDArray[np.generic]:
 
 
 def _pack(plane: NDArray[np.generic]) -> str:
+    if plane.itemsize > 1:
+        return base64.b64encode(compress(plane)).decode()
     # Runs and Huffman codes suit pixel art and noise alike, and need no search for matches.
-    strategy = zlib.Z_RLE if plane.itemsize == 1 else zlib.Z_DEFAULT_STRATEGY
-    packer = zlib.compressobj(1, strategy=strategy)
+    packer = zlib.compressobj(1, strategy=zlib.Z_RLE)
     return base64.b64encode(packer.compress(plane.tobytes()) + packer.flush()).decode()

@@ -8,6 +8,8 @@ messages, where eventlet would make two system calls and a timer for each.
 import contextlib
 import socket
 from collections import deque
+from collections.abc import Sequence
+from operator import methodcaller
 from typing import Any
 
 import eventlet
@@ -63,6 +65,27 @@ class DirectWebSocket(EagerWebSocket):
             data = data[sent:]
         self._keep(data)
         return True
+
+    @staticmethod
+    def push_all(websockets: Sequence["DirectWebSocket"], data: bytes) -> list["DirectWebSocket"]:
+        """See ``EagerWebSocket``. No Python runs between the system calls, where it is slowest."""
+        clear, waiting = [], []
+        for each in websockets:
+            if each._waiting is None and not each._held and not each._is_closing:
+                clear.append(each)
+            elif each.push(data):
+                waiting.append(each)
+        raws = [each._raw for each in clear]
+        writes, sent = map(methodcaller("send", data), raws), list[int]()
+        while len(sent) < len(clear):
+            try:
+                sent.extend(writes)
+            except OSError:
+                sent.append(0)  # `push` will meet the same error, and deal with it
+        if sum(sent) < len(data) * len(clear):
+            rests = ((each, data[count:]) for each, count in zip(clear, sent, strict=True))
+            waiting += [each for each, rest in rests if each.push(rest)]
+        return waiting
 
     def hold(self, data: bytes) -> bool:
         """See ``EagerWebSocket``."""

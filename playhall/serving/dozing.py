@@ -9,7 +9,7 @@ never past a timer, and for ``LONGEST_SECONDS`` at most.
 from eventlet import patcher
 from eventlet.hubs import get_hub
 
-LONGEST_SECONDS = 0.010
+LONGEST_SECONDS = 0.015
 _BEFORE_TIMER = 0.001  # to read what has gathered in time for the frame that is due
 
 

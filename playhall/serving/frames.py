@@ -10,12 +10,7 @@ from enum import IntEnum
 
 from wsproto.frame_protocol import CloseReason
 
-try:
-    from isal.isal_zlib import compressobj as _compressor
-
-    _LEVEL = 1  # as small as zlib's level 3 on a game-state, in a seventh of the time
-except ImportError:
-    _compressor, _LEVEL = zlib.compressobj, 3  # type: ignore[assignment]
+from playhall.deflate import compress_open
 
 DEFLATE = "permessage-deflate; server_no_context_takeover; client_no_context_takeover"
 _HARMLESS = {"client_max_window_bits", "server_no_context_takeover", "client_no_context_takeover"}
@@ -62,8 +57,7 @@ def frame(opcode: int, payload: bytes, *, deflate: bool = False) -> bytes:
     """A whole message. With ``deflate`` it is compressed, if it is long enough to gain by that."""
     first = _FINAL | opcode
     if deflate and len(payload) >= _SMALLEST_DEFLATED:
-        packer = _compressor(_LEVEL, zlib.DEFLATED, -zlib.MAX_WBITS)
-        payload = (packer.compress(payload) + packer.flush(zlib.Z_SYNC_FLUSH))[: -len(_FLUSH_MARK)]
+        payload = compress_open(payload)[: -len(_FLUSH_MARK)]
         first |= _DEFLATED
     size = len(payload)
     if size < 126:

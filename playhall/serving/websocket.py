@@ -7,7 +7,8 @@ import contextlib
 import socket
 import threading
 import time
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from wsproto.frame_protocol import CloseReason
 
@@ -136,6 +137,11 @@ class EagerWebSocket(WebSocket):
 
     def push(self, data: bytes) -> bool:
         """Write whole frames, after any that are held. True if some must wait."""
+        raise NotImplementedError
+
+    @staticmethod
+    def push_all(websockets: Sequence[Any], data: bytes) -> list[Any]:
+        """``push`` to a crowd of one kind. Gives those at which some must wait."""
         raise NotImplementedError
 
     def hold(self, data: bytes) -> bool:

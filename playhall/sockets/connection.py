@@ -1,6 +1,6 @@
 """One client on one namespace."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -15,6 +15,9 @@ class Carrier(Protocol):
 
     def send(self, line: str, packet: Packet, more: bool = False) -> bool:
         """Send a packet. True if it may have had to queue. With ``more``, others may join it."""
+
+    def send_all(self, lines: Iterable[str], packet: Packet) -> set[str]:
+        """Send a packet to a crowd. Gives the lines on which it may have had to queue."""
 
     def backlog(self, line: str) -> int:
         """The bytes that the client has yet to take."""

@@ -8,6 +8,7 @@ from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 import engineio.exceptions
+import engineio.packet
 import engineio.payload
 import flask_socketio
 from flask import Flask
@@ -80,6 +81,21 @@ class Engine:
             self._server._send_eio_packet(line, packet)
         return True
 
+    def send_all(self, lines: Iterable[str], packet: Packet) -> set[str]:
+        """See ``Carrier``."""
+        queued: set[str] = set()
+        by_deflate: tuple[dict[EagerWebSocket, str], ...] = ({}, {})
+        for line in lines:
+            if websocket := self._fast_lines.get(line):
+                by_deflate[websocket.deflates][websocket] = line
+            elif self.send(line, packet):
+                queued.add(line)
+        for crowd in filter(None, by_deflate):
+            first = next(iter(crowd))
+            data = packet.frames[first.deflates] or packet.frame(first.deflates)
+            queued.update(crowd[websocket] for websocket in first.push_all(list(crowd), data))
+        return queued
+
     def backlog(self, line: str) -> int:
         """The bytes that a client has yet to take."""
         socket = self._server.eio.sockets.get(line)
@@ -89,6 +105,13 @@ class Engine:
         """End a socket, after what is queued for it. Clients do not reconnect from this."""
         with contextlib.suppress(engineio.exceptions.SocketIsClosedError):
             self._server.disconnect(sid, namespace)
+
+    def end_polls(self) -> None:
+        """Break each polling session. After a CLOSE packet, Python's client would not come back."""
+        for socket in list(self._server.eio.sockets.values()):
+            if not socket.upgraded and not socket.closing:
+                socket.queue.put(engineio.packet.Packet(engineio.packet.NOOP))
+                socket.close(wait=False, abort=True)
 
     def _connect_then_tell(self, line: str, namespace: str | None, auth: object) -> None:
         """What a connect handler emits arrives before CONNECT, too early for some clients."""

@@ -108,11 +108,8 @@ def packet_class(limits: Limits) -> type:
 
 def as_incoming(data: object, wants_answer: bool, attachments: int = 0) -> Incoming:
     """An event, from what ``read_body`` gave."""
-    match data:
-        case Refusal():
-            refusal = data
-        case [str(name), *arguments] if not attachments:
-            return Incoming(wants_answer, name, arguments[0] if arguments else None)
-        case _:
-            refusal = Refusal(Code.INVALID, "Send an event's name and JSON, with no binary data.")
-    return Incoming(wants_answer, refusal=refusal)
+    if isinstance(data, list) and data and isinstance(data[0], str) and not attachments:
+        return Incoming(wants_answer, data[0], data[1] if len(data) > 1 else None)
+    if not isinstance(data, Refusal):
+        data = Refusal(Code.INVALID, "Send an event's name and JSON, with no binary data.")
+    return Incoming(wants_answer, refusal=data)

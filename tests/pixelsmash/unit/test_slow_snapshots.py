@@ -1,5 +1,7 @@
 """A large board's snapshot is compressed off the main thread, and frames go on meanwhile."""
 
+from types import SimpleNamespace
+
 import pytest
 
 from pixelsmash.live.broadcast import FRAME_SECONDS
@@ -93,3 +95,26 @@ def test_frames_that_nobody_else_is_watching_are_kept_for_a_newcomer(scene, memo
 
     assert mirror.colors[:4] == [0, 2, 3, 0]
     assert scene.painter.sid not in mirror.players
+
+
+@pytest.mark.parametrize("with_news", [False, True])
+def test_a_later_cohort_gets_the_writes_made_meanwhile_unless_they_would_overtake_news(
+    memory, scene, monkeypatch, with_news
+):
+    late = scene.join()
+    memory.tasks.advance(1)
+
+    def between_cohorts(_seconds):
+        if with_news:
+            scene.painter.call("chat", {"message": "hello"})
+        scene.write()
+
+    with monkeypatch.context() as patch:
+        patch.setattr("pixelsmash.live.broadcast._COHORT", 1)
+        patch.setattr("pixelsmash.live.broadcast.time", SimpleNamespace(sleep=between_cohorts))
+        scene.write()
+        memory.tasks.advance(0)
+
+    first, second = (client.events[-1][1][0] for client in (scene.painter, late))
+    assert second - first == (0 if with_news else 1)
+    assert scene.is_seen_rightly_by(late)

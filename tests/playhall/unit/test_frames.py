@@ -94,7 +94,7 @@ def test_a_message_may_come_one_byte_at_a_time(size):
 def test_a_client_reads_our_frames_in_any_order(compressor, messages, deflates):
     with pytest.MonkeyPatch.context() as patch:
         if compressor == "zlib":
-            patch.setattr(frames, "_compressor", zlib.compressobj)
+            patch.setattr("playhall.deflate._library", zlib)
         made = [frame(Opcode.BINARY, message, deflate=deflates) for message in messages]
     client = new_client(deflates)
     client.receive_bytes(b"".join(reversed(made)))
