@@ -7,6 +7,7 @@ import msgspec
 from sqlalchemy import Connection, LargeBinary, Text, bindparam, delete, insert, select, update
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
+from playhall.outages import Damaged
 from playhall.rooms.directory import no_such_room
 from playhall.rooms.tables import RoomRow, room_column
 from playhall.storage.database import Model
@@ -100,16 +101,10 @@ def rounds(session: Session, room_id: str) -> list[int]:
 def steps(session: Session, room_id: str, of_round: int) -> list[Step]:
     """One round's steps, in order."""
     query = select(StepRow).filter_by(room_id=room_id, round=of_round).order_by(StepRow.number)
-    return [
-        Step(
-            row.number,
-            row.round,
-            msgspec.json.decode(row.events, type=list[Event]),
-            zlib.decompress(row.record),
-            deadline=None,
-        )
-        for row in session.scalars(query)
-    ]
+    try:
+        return [_step_of(row) for row in session.scalars(query)]
+    except (msgspec.DecodeError, zlib.error) as error:
+        raise Damaged(room_id, error) from error
 
 
 def attended(session: Session, game: str, node: str | None = None) -> list[str]:
@@ -118,6 +113,11 @@ def attended(session: Session, game: str, node: str | None = None) -> list[str]:
     if node:
         query = query.where(MatchRow.record.contains(node, autoescape=True))
     return list(session.scalars(query))
+
+
+def _step_of(row: StepRow) -> Step:
+    events = msgspec.json.decode(row.events, type=list[Event])
+    return Step(row.number, row.round, events, zlib.decompress(row.record), deadline=None)
 
 
 def _compress(saved: bytes) -> bytes:
