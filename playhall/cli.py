@@ -1,10 +1,15 @@
 """The ``playhall`` command. Each command imports what it needs, so that eventlet can go first."""
 
+import contextlib
 import importlib
 import importlib.util
 import os
+import time
+from pathlib import Path
 
 import click
+
+_RESTORE_SECONDS = 20
 
 
 class _Commands(click.Group):
@@ -46,3 +51,42 @@ def serve(host: str, port: int) -> None:
     from playhall.serving import production
 
     production.serve(host, port)
+
+
+@main.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+def backup(file: Path) -> None:
+    """Save the SQLite databases and the secret key in FILE. The server may be running."""
+    from playhall.settings import read_settings
+    from playhall.storage import backups
+
+    backups.back_up(read_settings(os.environ), file)
+    click.echo(f"Backed up to {file}")
+
+
+@main.command()
+@click.argument("file", type=click.Path(path_type=Path))
+def restore(file: Path) -> None:
+    """Go back to the backup in FILE, keeping what it replaces. A running server restarts."""
+    from playhall.settings import read_settings
+    from playhall.storage import backups
+    from playhall.storage.claims import FolderInUse, claim_data_dir
+
+    settings = read_settings(os.environ)
+    earlier = backups.kept_folders(settings)
+    backups.stage(settings, file)
+    try:
+        with contextlib.closing(claim_data_dir(settings)):
+            backups.take_up(settings)
+    except FolderInUse:
+        deadline = time.monotonic() + _RESTORE_SECONDS
+        while backups.is_waiting(settings) and time.monotonic() < deadline:
+            time.sleep(0.05)
+    if backups.is_waiting(settings):
+        raise click.ClickException(
+            "The running server has not taken the backup up. Restart it to finish, "
+            f"or delete {backups.staging_folder(settings)} to cancel."
+        )
+    click.echo(f"Restored {file}")
+    for kept in backups.kept_folders(settings) - earlier:
+        click.echo(f"What it replaced is in {kept}")

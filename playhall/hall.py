@@ -25,7 +25,7 @@ from playhall.settings import Settings
 from playhall.sockets.engine import Engine
 from playhall.storage.checkpoints import Checkpoints
 from playhall.storage.database import Database
-from playhall.tasks import Tasks
+from playhall.tasks import Tasks, run_logged
 
 if TYPE_CHECKING:
     from playhall.cluster.store import Store
@@ -76,6 +76,7 @@ class Hall:
     games: dict[str, Game] = field(default_factory=dict)
     runners: dict[str, "Runner[Any]"] = field(default_factory=dict)
     on_start: list[Callable[[], None]] = field(default_factory=list)
+    on_end_polls: list[Callable[[], None]] = field(default_factory=list)
     on_close: list[Callable[[], None]] = field(default_factory=list)
     _starting: threading.Lock = field(default_factory=threading.Lock)
 
@@ -94,10 +95,15 @@ class Hall:
                         log.exception("A job at the start failed")
                     del self.on_start[0]
 
+    def end_polls(self) -> None:
+        """End the sessions that HTTP requests carry, so that their clients connect afresh."""
+        for end in (self.engine.end_polls, *self.on_end_polls):
+            run_logged(end)
+
     def close(self) -> None:
-        """Let every game save what it holds in memory."""
+        """Let every game save what it holds in memory, even if another fails to."""
         while self.on_close:
-            self.on_close.pop()()
+            run_logged(self.on_close.pop())
         self.bus.close()
         self.database.close()
 

@@ -27,7 +27,7 @@ blueprint = Blueprint("fairsocket", __name__, url_prefix=PREFIX)
 
 def register(hall: Hall) -> None:
     """Open the door."""
-    hall.app.extensions[blueprint.name] = Switchboard(hall)
+    hall.app.extensions[blueprint.name] = Switchboard(hall, PREFIX)
     hall.app.register_blueprint(blueprint)
     allow_streaming(hall.app, PREFIX)
 
@@ -71,7 +71,7 @@ def websocket(server: str, name: str) -> Response:
             except frames.PayloadError as error:
                 link.fail(ProtocolError(str(error)))
 
-    return converse(talk, current_hall().settings.limits)
+    return converse(talk, current_hall().settings.limits, door=PREFIX)
 
 
 @blueprint.post(f"{_SESSION}/xhr", defaults={"transport": transports.XHR_POLLING})
@@ -95,7 +95,9 @@ def send(server: str, name: str) -> Response:
     if session is None:
         return _text("There is no such session. Open a new one.", 404)
     _require_owner(session)
-    session.link.receive("".join(frames.read_messages(whole_body())))
+    body = whole_body()
+    with current_hall().metrics.command_seconds.labels(PREFIX).time():
+        session.link.receive("".join(frames.read_messages(body)))
     return _text("", 204)
 
 

@@ -8,8 +8,10 @@ from dataclasses import dataclass
 from chat.fairsocket.link import Caller, Link
 from chat.fairsocket.mailbox import Mailbox
 from chat.fairsocket.wires import Wire
+from chat.sockjs.frames import Closure
 from chat.stomp.session import TICK_SECONDS
 from playhall.hall import Hall
+from playhall.serving.conversation import RESTARTING
 
 # The two parts of a session's address that its client chose.
 SessionId = tuple[str, str]
@@ -30,13 +32,15 @@ class HttpSession:
 class Switchboard:
     """A WebSocket's link lasts as long as its request. An HTTP session lasts until it expires."""
 
-    def __init__(self, hall: Hall) -> None:
-        """Start empty, with no clock running."""
+    def __init__(self, hall: Hall, door: str) -> None:
+        """Start empty, with no clock running. The metrics count sessions under ``door``."""
         self._hall = hall
         self._links: set[Link] = set()
         self._sessions: dict[SessionId, HttpSession] = {}
         self._lock = threading.Lock()
         self._wake = hall.tasks.loop(self._tick)
+        self._connections = hall.metrics.connections.labels(door)
+        hall.on_end_polls.append(self._end_sessions)
 
     @contextmanager
     def link(self, caller: Caller, wire: Wire) -> Iterator[Link]:
@@ -62,6 +66,7 @@ class Switchboard:
                     raise Full
                 mailbox = Mailbox(self._hall.settings.limits.queued_bytes, self._hall.tasks.now)
                 self._sessions[session_id] = HttpSession(self._add(caller, mailbox), mailbox)
+                self._connections.inc()
             return self._sessions[session_id]
 
     def _add(self, caller: Caller, wire: Wire) -> Link:
@@ -70,6 +75,10 @@ class Switchboard:
         if len(self._links) == 1:
             self._wake()
         return link
+
+    def _end_sessions(self) -> None:
+        for session in list(self._sessions.values()):
+            session.mailbox.close(Closure(*RESTARTING))
 
     def _tick(self) -> float | None:
         for session in self._remove_expired():
@@ -85,4 +94,5 @@ class Switchboard:
             ids = [key for key, session in self._sessions.items() if session.mailbox.has_expired()]
             expired = [self._sessions.pop(key) for key in ids]
             self._links.difference_update(session.link for session in expired)
+        self._connections.dec(len(expired))
         return expired

@@ -18,9 +18,11 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from wsgiref.types import StartResponse, WSGIEnvironment
 
-from flask import Response
+from flask import Response, request
+from prometheus_client import Histogram
 from wsproto.frame_protocol import CloseReason
 
+from playhall.hall import current_hall
 from playhall.limits import Limits
 from playhall.serving.backlog import Backlog
 from playhall.serving.upgrade import serve_websocket
@@ -29,6 +31,7 @@ from playhall.serving.websocket import EagerWebSocket, Terms, WebSocket
 log = logging.getLogger(__name__)
 
 PING_SECONDS = 20.0
+RESTARTING = (int(CloseReason.SERVICE_RESTART), "The server is restarting. Try again in a moment.")
 _MISSED_PINGS = 3
 _GOODBYE_SECONDS = 2.0
 
@@ -36,9 +39,10 @@ _GOODBYE_SECONDS = 2.0
 class Conversation:
     """The request's own thread iterates over what the client says. Any thread may send or close."""
 
-    def __init__(self, websocket: WebSocket) -> None:
+    def __init__(self, websocket: WebSocket, seconds: Histogram) -> None:
         """Made by ``converse``. As it is, it suits a WebSocket whose writes never wait."""
         self._websocket = websocket
+        self._seconds = seconds
         self._goodbye: tuple[int, str] | None = None
 
     def __iter__(self) -> Iterator[str | bytes]:
@@ -47,7 +51,9 @@ class Conversation:
             message = self._websocket.receive()
             if message is None or self._goodbye:
                 return
+            began = time.perf_counter()
             yield message
+            self._seconds.observe(time.perf_counter() - began)
 
     def send(self, message: str | bytes) -> None:
         """Queue a text or binary message. It never waits or calls back, so hold any lock you like.
@@ -75,8 +81,10 @@ class Conversation:
 class _QueuedConversation(Conversation):
     """With a writer thread, for a WebSocket whose writes wait."""
 
-    def __init__(self, websocket: WebSocket, capacity: int, ping_seconds: float) -> None:
-        super().__init__(websocket)
+    def __init__(
+        self, websocket: WebSocket, seconds: Histogram, capacity: int, ping_seconds: float
+    ) -> None:
+        super().__init__(websocket, seconds)
         self._ping_seconds = ping_seconds
         self._backlog: Backlog[str | bytes] = Backlog(capacity)
         self._done_reading = threading.Event()
@@ -128,19 +136,26 @@ def converse(
     *,
     subprotocols: Sequence[str] = (),
     ping_seconds: float = PING_SECONDS,
+    door: str | None = None,
 ) -> Response:
     """A route's answer: accept the WebSocket, run ``talk``, and close when it returns.
 
     A message over ``limits.message_bytes`` closes with 1009, and an exception with 1011. A client
     is dropped when ``limits.queued_bytes`` wait for it, or after three pings with no sign of life.
+    ``door`` is its label in the metrics, if that is not to be the route.
     """
+    metrics, door = current_hall().metrics, door or str(request.url_rule)
+    seconds = metrics.command_seconds.labels(door)
 
     def hold(websocket: WebSocket) -> None:
-        if isinstance(websocket, EagerWebSocket):
-            websocket.keep_alive()
-            Conversation(websocket)._talk(talk)
-        else:
-            _QueuedConversation(websocket, limits.queued_bytes, ping_seconds)._hold(talk)
+        with metrics.connections.labels(door).track_inprogress():
+            if isinstance(websocket, EagerWebSocket):
+                websocket.keep_alive()
+                Conversation(websocket, seconds)._talk(talk)
+            else:
+                _QueuedConversation(websocket, seconds, limits.queued_bytes, ping_seconds)._hold(
+                    talk
+                )
 
     terms = Terms(limits.message_bytes, limits.queued_bytes, ping_seconds * _MISSED_PINGS)
     return _Upgrade(

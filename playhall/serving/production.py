@@ -20,17 +20,23 @@ import eventlet.wsgi
 
 from playhall.factory import create_app
 from playhall.serving.addresses import LISTENING_ON, addresses
+from playhall.serving.closing import Doorman
 from playhall.serving.direct import DirectWebSocket
 from playhall.serving.dozing import Dozer
+from playhall.serving.tenancy import move_in
 from playhall.serving.upgrade import WEBSOCKET_KIND
-from playhall.settings import StartupError, read_settings
+from playhall.settings import Settings, StartupError, read_settings
+from playhall.storage import backups
 from playhall.tasks import ThreadTasks, run_logged
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
 _BACKLOG = 4096
 _IDLE_SECONDS = 75
 _POLITE = 5
+_CLIENTS_FAULTS = (ConnectionError, TimeoutError, eventlet.wsgi.ChunkReadError)
 
 
 class GreenTasks(ThreadTasks):
@@ -60,13 +66,37 @@ class GreenTasks(ThreadTasks):
         eventlet.spawn_n(run)
 
 
+class _ServerLog:
+    """eventlet gives an exception that escapes the app to ``info``, among its chatter."""
+
+    def debug(self, message: str) -> None:
+        pass
+
+    error = debug  # of a body that its client broke off
+
+    def info(self, message: str) -> None:
+        error = sys.exception()
+        if isinstance(error, Exception) and not _is_clients_doing(error):
+            log.error("A request failed", exc_info=error)
+
+
 def serve(host: str, port: int) -> None:
-    """Serve until SIGINT or SIGTERM, then save."""
+    """Serve until SIGINT or SIGTERM, then save. For a restore, save and start over."""
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     settings = read_settings(os.environ)
     listener = _listen(host, port)
+    with contextlib.closing(move_in(settings)):
+        is_for_good = _serve(settings, host, listener)
+    if not is_for_good:
+        # A new program under the same process id: nothing in memory outlives the old data.
+        os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])  # noqa: S606
+
+
+def _serve(settings: Settings, host: str, listener: socket.socket) -> bool:
+    """True if a signal ended it."""
     app = create_app(settings, GreenTasks(dozes=settings.fast_path), async_mode="eventlet")
     app.config[LISTENING_ON] = host
+    hall = app.extensions["playhall"]
     _allow_open_files(settings.limits.connections)
     eventlet.tpool.QUIET = True  # whoever offloaded a job gets its exception, and logs it
 
@@ -79,16 +109,18 @@ def serve(host: str, port: int) -> None:
     if settings.fast_path:
         environ[WEBSOCKET_KIND] = DirectWebSocket
     _shorten_pauses()
+    hall.start()
 
     # Not socketio.run(), which stops at 1,024 connections and lets two servers share a port.
+    doorman = Doorman(app, hall)
     server = eventlet.spawn(
         eventlet.wsgi.server,
         listener,
-        app,
+        doorman,
         environ=environ,
         max_size=settings.limits.connections,
         socket_timeout=_IDLE_SECONDS,
-        log=logging.getLogger("playhall.http"),
+        log=_ServerLog(),
         log_output=False,
         debug=False,
     )
@@ -96,11 +128,22 @@ def serve(host: str, port: int) -> None:
         click.echo(f"{label} {url}")
 
     # A signal can interrupt any green thread, so its handler only leaves a note for this one.
-    while not stop and not server.dead:
+    while not stop and not server.dead and not backups.is_waiting(settings):
         eventlet.sleep(0.1)
-    app.extensions["playhall"].close()
-    if server.dead:
-        server.wait()
+    try:
+        if server.dead:
+            server.wait()  # raises whatever ended it
+            return True
+        doorman.clear_the_hall(server, listener)
+    finally:
+        hall.close()
+    return bool(stop)
+
+
+def _is_clients_doing(error: Exception) -> bool:
+    """It left or stalled, or it garbled its request, which libraries say with no ``errno``."""
+    is_garbled = isinstance(error, OSError) and error.errno is None
+    return is_garbled or isinstance(error, _CLIENTS_FAULTS)
 
 
 def _shorten_pauses() -> None:
@@ -143,4 +186,4 @@ def _allow_open_files(connections: int) -> None:
         try:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
         except (ValueError, OSError):
-            logging.getLogger(__name__).warning("This system allows only %d open sockets", soft)
+            log.warning("This system allows only %d open sockets", soft)

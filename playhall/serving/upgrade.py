@@ -19,6 +19,8 @@ log = logging.getLogger(__name__)
 
 # A server that has a better kind of WebSocket puts its class in the environ, under this name.
 WEBSOCKET_KIND = "playhall.websocket"
+# A server that says goodbye when it stops puts a set there, which then holds those that are open.
+OPEN_WEBSOCKETS = "playhall.open-websockets"
 _UNSENT_BYTES = 128 * 1024
 
 
@@ -45,16 +47,18 @@ def serve_websocket(
     if sock is None:
         raise RuntimeError("WebSockets need eventlet's server or Werkzeug's")
     websocket: WebSocket = environ.get(WEBSOCKET_KIND, WebSocket)(sock, terms)
+    open_ones: set[WebSocket] = environ.get(OPEN_WEBSOCKETS, set())
     try:
         with contextlib.suppress(OSError):
             _tune(sock, terms.timeout)
             sock.sendall(greeting)
+            open_ones.add(websocket)
             converse(websocket)
     except Exception:
-        # eventlet would report it only among its access lines, which are off.
         log.exception("A WebSocket failed")
         websocket.close(CloseReason.INTERNAL_ERROR, "Something went wrong on the server.")
     finally:
+        open_ones.discard(websocket)
         websocket.hang_up()
     return _nothing_more(environ, start_response)
 

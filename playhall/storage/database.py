@@ -65,7 +65,7 @@ class Database:
         self._writer_lock = threading.Lock()
         variable = "PLAYHALL_DATABASE_URL" if settings.database_url else "PLAYHALL_DATA_DIR"
         try:
-            self.main, self.bulk = _open(app, *_urls(settings))
+            self.main, self.bulk = _open(app, *database_urls(settings))
         except ImportError as error:
             raise StartupError(
                 f"{variable} needs {error.name}: install playhall[cluster]."
@@ -139,7 +139,8 @@ def take_turn(db: Connection, alone_on: str | None = None) -> None:
         db.execute(text("SELECT pg_advisory_xact_lock(hashtext(:name))"), {"name": alone_on})
 
 
-def _urls(settings: Settings) -> tuple[URL, URL]:
+def database_urls(settings: Settings) -> tuple[URL, URL]:
+    """The main database's, and the bulk one's."""
     url = make_url(settings.database_url or "sqlite://")
     if url.get_backend_name() == "postgresql":
         url = url.set(drivername="postgresql+psycopg")

@@ -1,0 +1,59 @@
+"""Closing time on eventlet: every client is sent off in a way that makes it come back."""
+
+import socket
+import time
+from collections.abc import Iterable
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+import eventlet
+import orjson
+
+from playhall.hall import Hall
+from playhall.refusals import Code
+from playhall.serving.conversation import RESTARTING
+from playhall.serving.upgrade import OPEN_WEBSOCKETS
+from playhall.serving.websocket import WebSocket
+
+_PATIENCE_SECONDS = 3.0
+_GLANCE_SECONDS = 0.02
+_REFUSAL = orjson.dumps({"code": Code.UNAVAILABLE, "message": RESTARTING[1]})
+
+
+class Doorman:
+    """The WSGI application that the server calls."""
+
+    def __init__(self, app: WSGIApplication, hall: Hall) -> None:
+        """Let everyone in to ``app``, for now."""
+        self._app = app
+        self._hall = hall
+        self._websockets: set[WebSocket] = set()
+        self._is_closing = False
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        """Once closing, refuse a request that was already on its way."""
+        if self._is_closing:
+            headers = {"Content-Type": "application/json", "Access-Control-Allow-Origin": "*"}
+            start_response("503 Service Unavailable", list(headers.items()))
+            return [_REFUSAL]
+        environ[OPEN_WEBSOCKETS] = self._websockets
+        return self._app(environ, start_response)
+
+    def clear_the_hall(self, server: Any, listener: socket.socket) -> None:
+        """Stop accepting, end every socket, and give the requests in hand a moment to finish."""
+        self._is_closing = True
+        server.kill()  # it hangs up on idle connections, and lives until the others have ended
+        listener.close()
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        # Again and again, since a request in hand may yet become a socket.
+        while True:
+            self._send_everyone_off()
+            eventlet.sleep(_GLANCE_SECONDS)
+            if server.dead or time.monotonic() > deadline:
+                return
+
+    def _send_everyone_off(self) -> None:
+        while self._websockets:
+            # Without the fast path, a goodbye to a slow reader waits.
+            eventlet.spawn_n(self._websockets.pop().close, *RESTARTING)
+        self._hall.end_polls()
