@@ -165,6 +165,9 @@ def _open(app: Flask, main: URL, bulk: URL) -> tuple[Engine, Engine]:
         for engine in db.engines.values():
             tune = _tune_sqlite if engine.dialect.name == "sqlite" else _tune_postgresql
             event.listen(engine, "connect", tune)
+            # Many rows go in one statement. psycopg would open a pipeline for them, and a process
+            # paused inside one keeps its locks, since PostgreSQL does not count it as idle.
+            engine.dialect.use_insertmanyvalues_wo_returning = tune is _tune_postgresql
         command.upgrade(migrate.get_config(), "head")
         return db.engines[None], db.engines[BULK]
 
