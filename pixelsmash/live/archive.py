@@ -2,9 +2,12 @@
 
 import logging
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from pixelsmash import saves
-from pixelsmash.live.easel import Easel
+from pixelsmash.live.easel import Easel, no_such_canvas
+from pixelsmash.live.operations import Configure
 from pixelsmash.rules.canvas import Canvas, Options
 from playhall.hall import Hall
 from playhall.outages import Damaged, Unavailable
@@ -12,15 +15,20 @@ from playhall.rooms.directory import Room
 from playhall.storage.checkpoints import PLACE
 
 log = logging.getLogger(__name__)
-_UNREADABLE = (ValueError, LookupError, TypeError, zlib.error)
+
+
+@contextmanager
+def _reading(room: Room) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError, AttributeError, zlib.error) as error:
+        raise Damaged(room.id, error) from error
 
 
 def options_of(room: Room) -> Options:
     """A canvas's options, or the refusal of a damaged one."""
-    try:
+    with _reading(room):
         return saves.read_options(room.options)
-    except _UNREADABLE as error:
-        raise Damaged(room.id, error) from error
 
 
 class Archive:
@@ -33,16 +41,22 @@ class Archive:
     def restore(self, easel: Easel) -> None:
         """Put a canvas's latest checkpoint on its easel."""
         hall, parts = self._hall, self._hall.checkpoints.load(easel.room.id)
-        canvas = Canvas(easel.canvas.options, hall.settings.limits)
-        try:
+        # Settings are in the room's row, and may have changed in the part of the log passed over.
+        room = hall.rooms.get(easel.room.id) if hall.redis else easel.room
+        if room is None:
+            raise no_such_canvas()
+        canvas = Canvas(options_of(room), hall.settings.limits)
+        with _reading(easel.room):
             film = hall.tasks.offload(lambda: saves.restore(canvas, parts))
             easel.take_over(canvas, film, int(parts.get(PLACE, 0)))
-        except _UNREADABLE as error:
-            raise Damaged(easel.room.id, error) from error
+        if hall.redis:
+            easel.apply(Configure(canvas.options), easel.place)
+            easel.unsaved = False
 
     def restore_film(self, easel: Easel) -> None:
         """Fetch the frames that another process has added."""
-        easel.film = saves.film_of(self._hall.checkpoints.load(easel.room.id))
+        with _reading(easel.room):
+            easel.film = saves.film_of(self._hall.checkpoints.load(easel.room.id))
 
     def save(self, easel: Easel) -> None:
         """Store a canvas that has changed. A failure leaves it ``unsaved``."""

@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 
 def is_host_token(room: Room, token: str) -> bool:
     """Whether ``token`` is the one that the canvas was made with."""
-    return hmac.compare_digest(room.options["host"], fingerprint(token))
+    return hmac.compare_digest(str(room.options.get("host")), fingerprint(token))
 
 
 class Gallery:
@@ -53,6 +53,7 @@ class Gallery:
         self.on_lead: list[Callable[[Easel], None]] = []
         self._opening = threading.Lock()
         self._saving = threading.Lock()
+        self._electing = threading.Lock()  # taken last
         self._wake_clock = hall.tasks.loop(self._advance)
         self._wake_saver = hall.tasks.loop(self._save_and_tidy)
         self._next_save = 0.0
@@ -143,9 +144,10 @@ class Gallery:
             easel.replica.replay()
             easel.forget_news()
             self._tasks.after(0, easel.replica.follow)
-        self._easels[room.id] = easel
-        self.roster.introduce(easel)
-        self._set_lead(easel, shared is None or shared.lead())
+        with self._electing:
+            self._easels[room.id] = easel
+            self.roster.introduce(easel)
+            self._set_lead(easel, shared is None or shared.lead())
         self._wake_saver()
         if shared:
             self._wake_elections()
@@ -164,17 +166,24 @@ class Gallery:
             listener(easel)
 
     def _hold_elections(self) -> float | None:
-        """A task of its own, so that a slow save does not let a lead run out."""
+        """A task of its own, so that a slow save or load does not let a lead run out."""
         for easel in list(self._easels.values()):
-            with self._opening:
+            with self._electing, contextlib.suppress(Refusal):  # its film cannot be had just now
                 if easel.closed or not easel.replica or easel.replica.log.lead() == easel.leads:
                     continue
                 if easel.leads:
-                    self._hall.checkpoints.forgive(easel.room.id)
+                    self._tasks.after(0, partial(self._save_at_parting, easel))
                 else:
                     self._archive.restore_film(easel)
                 self._set_lead(easel, not easel.leads)
         return _ELECTION_SECONDS if self._easels else None
+
+    def _save_at_parting(self, easel: Easel) -> None:
+        """If the lead was lost with Redis, nobody else will save, and the log may not come back."""
+        with self._saving:
+            if easel.unsaved and not easel.closed:
+                self._archive.save(easel)
+            self._hall.checkpoints.forgive(easel.room.id)
 
     def _take_down(self, room: Room) -> None:
         """In every process, and under both locks, so that no save or load brings it back."""
@@ -182,7 +191,9 @@ class Gallery:
             return
         with self._saving, self._opening:
             easel = self._easels.pop(room.id, None)
-        for viewer in easel.close() if easel else ():
+        with self._electing:
+            viewers = easel.close() if easel else []
+        for viewer in viewers:
             viewer.connection.emit("game-deleted", {"id": room.id})
             viewer.connection.close()
         with contextlib.suppress(Unavailable):  # it is gone all the same
@@ -221,12 +232,15 @@ class Gallery:
                 patience = max(IDLE_SECONDS, easel.canvas.options.cooldown / 1000)
                 is_idle = easel.used_at + patience < self._tasks.now()
                 with easel.lock:
+                    # A change of leader would restart the built-in host of those elsewhere.
+                    is_idle &= not (easel.leads and easel.company.online)
                     is_idle &= not easel.company.is_watched_here
                 if is_idle and (easel.replica or not easel.unsaved):
                     self._put_away(self._easels.pop(easel.room.id))
 
     def _put_away(self, easel: Easel) -> None:
-        easel.close()
+        with self._electing:
+            easel.close()
         if easel.leads and (easel.unsaved or easel.replica):
             self._archive.save(easel)
         if easel.replica:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from pixelsmash.live.operations import Operation
+from pixelsmash.live.operations import Crawl, Operation
 from pixelsmash.views.state import Json
 from playhall.outages import RETRY_SECONDS, Unavailable
 from playhall.refusals import Refusal, as_refusal
@@ -21,7 +21,9 @@ if TYPE_CHECKING:
     from playhall.cluster.logs import Log
 
 _PATIENCE_SECONDS = 5
+_GLANCE_SECONDS = 0.02
 _SAVES_UNTRIMMED = 5  # so that a reader which is a little behind need not reload
+_NOTHING = Crawl(-1)
 
 
 @dataclass
@@ -41,12 +43,14 @@ class Replica:
         self._easel = easel
         self._reload = reload
         self._receipts: dict[str, _Receipt] = {}
-        self._gaps: set[int] = set()
+        self._gap: int | None = None
         self._saved: deque[int] = deque(maxlen=_SAVES_UNTRIMMED)
         self._moved = threading.Condition()
 
     def submit(self, operation: Operation) -> Json:
         """Append an operation, and give what came of it."""
+        if self._is_deposed:
+            raise Unavailable
         token, receipt = new_id(), _Receipt()
         self._receipts[token] = receipt
         try:
@@ -61,14 +65,15 @@ class Replica:
     def replay(self) -> None:
         """Before ``follow``: apply what has happened since the checkpoint."""
         last = self.log.last()
-        while self._easel.place < last and self._read(wait=False):
+        while self._easel.place < last and (self._read(wait=False) or self._bridge(last)):
             pass
 
     def follow(self) -> None:
         """Apply each entry as it comes, until the easel closes."""
         while not self._easel.closed:
             try:
-                self._read(wait=True)
+                if not self._read(wait=True):
+                    self._check_end()
             except Exception as error:  # noqa: BLE001
                 as_refusal(error, "Reading a canvas's log")
                 time.sleep(RETRY_SECONDS)
@@ -87,13 +92,34 @@ class Replica:
             with contextlib.suppress(Unavailable):
                 self.log.trim(saved_place if is_final else self._saved[0])
 
+    @property
+    def _is_deposed(self) -> bool:
+        """After a pause, until the next election. Its built-in host must not act meanwhile."""
+        return self._easel.leads and not self._easel.closed and not self.log.is_leading
+
+    def _check_end(self) -> None:
+        """When all is quiet: a gap at the log's end has no later entry to show it."""
+        last, place = self.log.last(), self._easel.place
+        if last < place and not self._easel.closed:
+            self.log.append(msgspec.msgpack.encode(("", _NOTHING)), place)  # the numbers leap
+        elif last > place and not self._read(wait=False):
+            self._bridge(last)
+
+    def _bridge(self, up_to: int) -> bool:
+        """Reload to get past a gap. False if that was tried: the entries are gone for everyone."""
+        if self._gap == up_to:
+            return False
+        self._reload()
+        self._gap = up_to
+        return True
+
     def _read(self, *, wait: bool) -> bool:
         easel = self._easel
         entries = self.log.read(easel.place, wait=wait)
+        while self._is_deposed:
+            time.sleep(_GLANCE_SECONDS)
         for number, data in entries:
-            if number != easel.place + 1 and number not in self._gaps:
-                self._reload()
-                self._gaps.add(number)  # if it is still there, those entries are gone for everyone
+            if number != easel.place + 1 and self._bridge(number - 1):
                 break
             self._apply(number, data)
         with self._moved:

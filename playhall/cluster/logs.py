@@ -1,6 +1,7 @@
 """A room's ordered log, for a game that each process plays out on a copy of its own."""
 
 import contextlib
+import time
 
 from redis.exceptions import LockError
 
@@ -32,6 +33,12 @@ class Log:
         self._lock = store.client.lock(lead, timeout=_LEAD_SECONDS, thread_local=False)
         self._append = store.client.register_script(_APPEND)
         self._leads = False
+        self._leads_until = 0.0
+
+    @property
+    def is_leading(self) -> bool:
+        """Whether no other process can have the lead, even if this one has just been paused."""
+        return self._leads and time.monotonic() < self._leads_until
 
     def append(self, data: bytes, read_up_to: int) -> None:
         """Add an entry. Its number is given in the same atomic step."""
@@ -57,13 +64,15 @@ class Log:
             client.xtrim(self._stream, minid=f"{up_to + 1}-0", approximate=False)
 
     def lead(self) -> bool:
-        """Take or keep the right to do what must be done once. Ask again each second."""
-        led, self._leads = self._leads, False
-        with contextlib.suppress(Unavailable), self._store.asking():
-            with contextlib.suppress(LockError):
-                self._leads = led and self._lock.reacquire()
-            self._leads = self._leads or self._lock.acquire(blocking=False)
-        return self._leads
+        """Take or keep the right to do what must be done once. Ask again each second.
+
+        A lead that ran out is not retaken in the same call, since another may have led meanwhile.
+        """
+        until, leads = time.monotonic() + _LEAD_SECONDS, False
+        with contextlib.suppress(Unavailable), self._store.asking(), contextlib.suppress(LockError):
+            leads = self._lock.reacquire() if self._leads else self._lock.acquire(blocking=False)
+        self._leads, self._leads_until = leads, until
+        return leads
 
     def step_down(self) -> None:
         """Let another process lead at once."""

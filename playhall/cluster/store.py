@@ -32,7 +32,9 @@ class Store:
                 retry=Retry(NoBackoff(), 0),  # a second try could append an entry twice
             )
             self.client.ping()
-        except (redis.RedisError, ValueError) as error:
+        except (ValueError, TypeError) as error:  # whose text may hold the password
+            raise StartupError("PLAYHALL_REDIS_URL has a bad port or option.") from error
+        except redis.RedisError as error:
             raise StartupError(f"PLAYHALL_REDIS_URL: cannot use Redis ({error}).") from error
 
     @contextlib.contextmanager
