@@ -51,10 +51,10 @@ class Message:
             "accountId": row.account_id,
             "username": row.username,
             "message": row.message,
-            "metadata": row.attached["metadata"],
+            "metadata": row.attached.get("metadata"),
             "timestamp": round(row.sent_at * 1000),
         }
-        return cls(row.id, row.topic, shown, row.attached["event"])
+        return cls(row.id, row.topic, shown, row.attached.get("event"))
 
     def for_moderators(self) -> dict[str, object]:
         """With where it was said, and the event behind it."""
@@ -119,7 +119,7 @@ class History:
 
 
 def _require(session: Session, message_id: int) -> MessageRow:
-    row = session.get(MessageRow, message_id)
+    row = session.get(MessageRow, message_id, with_for_update=True)
     if row is None:
         raise Refusal(Code.NOT_FOUND, "That message is not there any more.")
     return row

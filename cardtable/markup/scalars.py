@@ -45,11 +45,13 @@ def _text(element: Element) -> str:
 
 def _name(element: Element) -> str:
     text = _text(element).strip()
+    if len(text) <= ROOM_NAME_LENGTH:
+        text = unicodedata.normalize("NFC", text)  # which can make it longer
     if len(text) > ROOM_NAME_LENGTH:
         raise ValueError(Phrase("Use at most {most} characters.", most=ROOM_NAME_LENGTH))
     if any(map(is_control, text)):
         raise ValueError(Phrase("Leave out control characters."))
-    return unicodedata.normalize("NFC", text)
+    return text
 
 
 def _truth(element: Element) -> bool:

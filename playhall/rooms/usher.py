@@ -14,6 +14,7 @@ from playhall.outages import Unavailable
 from playhall.refusals import Code, Refusal
 from playhall.rooms.directory import Room, Rooms
 from playhall.rooms.members import KICKED, Members
+from playhall.tokens import is_id
 
 LEFT, BANNED = "LEFT", "BANNED"
 
@@ -103,7 +104,7 @@ class Usher:
 
     def require_member(self, room_id: str, account: Account | None) -> None:
         """Refuse anyone who is not in a room. A member need not be connected."""
-        if account is None or not self._members.among(room_id, [account.id]):
+        if not (account and is_id(room_id) and self._members.among(room_id, [account.id])):
             raise Refusal(Code.FORBIDDEN, "You are not in this room. Join it first.")
 
     def leave(self, room: Room, account: Account) -> None:

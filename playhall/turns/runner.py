@@ -7,10 +7,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Generic
 
+from sqlalchemy.orm import Session
+
 from playhall.accounts.nicknames import nickname
 from playhall.accounts.register import Account
 from playhall.hall import Hall
-from playhall.outages import Unavailable
+from playhall.outages import Damaged, Unavailable
 from playhall.refusals import Code, Refusal, as_refusal
 from playhall.rooms.directory import Room, no_such_room
 from playhall.turns import record as records
@@ -45,12 +47,14 @@ class Runner(Generic[State]):
         hall.runners[game.name] = self
         hall.on_start.append(self._recover)
         hall.bus.on_lost.append(lambda node: hall.tasks.after(0, partial(self._recover, node)))
+        hall.bus.on_roll_call.append(self._check_in)
         hall.on_close.append(self._close)
         self._tell: Callable[[tuple[str, Event]], None] = hall.bus.topic(
             f"{game.name}.relay", tuple[str, Event], lambda heard: self.relay_here(*heard)
         )
         hall.usher.on_put_out.append(self._unseat_account)
         hall.rooms.on_new_creator.append(self._follow_creator)
+        hall.rooms.before_delete.append(self._wait_for_move)
         hall.rooms.on_delete.append(self._send_away)
         hall.accounts.on_rename.append(self._rename)
 
@@ -198,7 +202,10 @@ class Runner(Generic[State]):
         """Start again with the same seats, at any player's wish."""
         with self._changing(attendee) as change:
             _seats_of(change.match.record.seats, attendee)
-            change.match.rematch(change.room.options)
+            try:
+                change.match.rematch(change.room.options)
+            except KeyError as error:
+                raise Damaged(change.room.id, error) from error
 
     def add_bot(self, attendee: Attendee, level: str) -> None:
         """Seat a computer player, for the room's creator."""
@@ -248,15 +255,27 @@ class Runner(Generic[State]):
 
     def _unseat_account(self, room: Room, account_id: int) -> None:
         if room.game == self.game.name:
-            with self.keeper.changing(self.keeper.tables.of(room)) as change:
+            # A damaged room must not hold on to its members, or cut a ban short.
+            with suppress(Damaged), self.keeper.changing(self.keeper.tables.of(room)) as change:
                 for seat in [s for s in change.match.record.seats if s.account_id == account_id]:
                     change.match.unseat(seat)
 
     def _follow_creator(self, room: Room) -> None:
         if room.game == self.game.name and (table := self.keeper.tables.in_use(room.id)):
             table.room = replace(table.room, creator_id=room.creator_id)
-            with self.keeper.changing(table) as change:
+            with suppress(Refusal), self.keeper.changing(table) as change:  # it may have gone
                 change.match.touch()
+
+    def _wait_for_move(self, session: Session, room: Room) -> None:
+        """A move locks its match and then its room. The other order would be a deadlock."""
+        if room.game == self.game.name:
+            with suppress(Refusal):
+                store.load(session.connection(), room.id, lock=True)
+
+    def _check_in(self) -> None:
+        """This process may have been given up for dead, and struck from its matches' records."""
+        for table in self.keeper.tables.attended():
+            self.keeper.owe(table)
 
     def _send_away(self, room: Room) -> None:
         table = self.keeper.tables.in_use(room.id)
