@@ -8,6 +8,7 @@ pytest.register_assert_rewrite("tests.harness")
 pytest_plugins = [
     "tests.harness.browser_fixtures",
     "tests.harness.client_fixtures",
+    "tests.harness.cluster_fixtures",
     "tests.harness.memory",
     "tests.harness.server_fixtures",
 ]

@@ -11,6 +11,11 @@ def require_program(name: str, *other_names: str) -> str:
     for candidate in (name, *other_names):
         if path := shutil.which(candidate):
             return path
+    raise missing(f"{name} is not on PATH")
+
+
+def missing(reason: str) -> BaseException:
+    """What to raise for a program that is not installed."""
     if os.environ.get("CI") == "true":
-        raise AssertionError(f"{name} is not on PATH, and CI may skip nothing")
-    raise pytest.skip.Exception(f"{name} is not on PATH")
+        return AssertionError(f"{reason}, and CI may skip nothing")
+    return pytest.skip.Exception(reason)

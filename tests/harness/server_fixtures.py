@@ -4,21 +4,31 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.harness.servers import COMMANDS, FAST_PATH_OFF, Server
+from tests.harness.cluster_fixtures import running_cluster
+from tests.harness.servers import CLUSTER, COMMANDS, FAST_PATH_OFF, SHARED_SETTINGS, Server
 
-# Many tests share a long-lived server and one address, far faster than any person would.
-SHARED_SETTINGS = {
-    "PLAYHALL_RATE_LIMITS": "off",
-    "PLAYHALL_LIMIT_ROOMS_PER_ACCOUNT": "10000",
-    "PLAYHALL_LIMIT_ROOMS_PER_SERVER": "10000",
-}
+# The parameters that choose a client, and not what a test does.
+_CLIENT_KINDS = {"connect", "door", "library", "transport", "wire"}
 
 
-def pytest_collection_modifyitems(items):
-    """Polling never takes the fast path, so turning that off would only repeat those tests."""
+def pytest_addoption(parser):
+    parser.addoption(
+        "--every-client", action="store_true", help="on PostgreSQL and Redis too, not just one"
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    """Leave out repeats: polling never takes the fast path, and storage never sees the client."""
+    on_cluster = set()
 
     def is_repeat(item) -> bool:
         params = item.callspec.params if hasattr(item, "callspec") else {}
+        if params.get("any_server") == CLUSTER and not config.getoption("every_client"):
+            rest = {name: value for name, value in params.items() if name not in _CLIENT_KINDS}
+            case = item.path, item.originalname, repr(rest)
+            is_seen = case in on_cluster
+            on_cluster.add(case)
+            return is_seen
         is_polling = str(params.get("connect")).endswith("polling")
         return is_polling and params.get("any_server") == FAST_PATH_OFF
 
@@ -45,7 +55,10 @@ def shared_server(tmp_path_factory):
     with ExitStack() as stack:
 
         def get(kind: str) -> Server:
-            if kind not in servers:
+            if kind == CLUSTER and kind not in servers:
+                cluster = stack.enter_context(running_cluster(tmp_path_factory.mktemp(kind), 1))
+                servers[kind] = cluster.servers[0]
+            elif kind not in servers:
                 server = _new_server(kind, tmp_path_factory.mktemp(kind), SHARED_SETTINGS)
                 servers[kind] = _start_until_exit(server, stack)
             return servers[kind]
@@ -59,9 +72,9 @@ def server(shared_server) -> Server:
     return shared_server("eventlet")
 
 
-@pytest.fixture(params=["eventlet", "flask"])
+@pytest.fixture(params=["eventlet", "flask", CLUSTER])
 def any_server(request, shared_server) -> Server:
-    """Runs a test on the long-lived production server, and again on `flask run`."""
+    """Runs a test on the long-lived production server, on `flask run`, and on a cluster."""
     return shared_server(request.param)
 
 

@@ -7,7 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,14 @@ COMMANDS = {
     "flask-debug": [sys.executable, "-m", "flask", "run", "--debug"],
 }
 FAST_PATH_OFF = "eventlet-without-fast-path"
+CLUSTER = "cluster"  # eventlet on PostgreSQL and Redis
+
+# Many tests share a long-lived server and one address, far faster than any person would.
+SHARED_SETTINGS = {
+    "PLAYHALL_RATE_LIMITS": "off",
+    "PLAYHALL_LIMIT_ROOMS_PER_ACCOUNT": "10000",
+    "PLAYHALL_LIMIT_ROOMS_PER_SERVER": "10000",
+}
 
 
 def free_port() -> int:
@@ -81,7 +89,7 @@ class Server:
                 stderr=log,
                 process_group=0,
             )
-        wait_until(lambda: not self.running or self._is_healthy(), "the server", timeout=60)
+        wait_until(lambda: not self.running or self.is_healthy(), "the server", timeout=60)
         assert self.running, f"The server did not start:\n{self.log}"
 
     def stop(self) -> int | None:
@@ -91,16 +99,25 @@ class Server:
     def kill(self) -> None:
         self._end(signal.SIGKILL)
 
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        """Frozen, as by a debugger or a machine that swaps."""
+        self._process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self._process.send_signal(signal.SIGCONT)
+
     def check_log(self) -> None:
         """Fail on a traceback printed since the last check."""
         if self.running:
-            self._is_healthy()  # A round trip lets the server finish with sockets just closed.
+            self.is_healthy()  # A round trip lets the server finish with sockets just closed.
         log = self.log
         unread, self._log_checked = log[self._log_checked :], len(log)
         if (start := unread.find("Traceback (most recent call last)")) >= 0:
             raise AssertionError(f"The server logged a traceback:\n{unread[start:][:6000]}")
 
-    def _is_healthy(self) -> bool:
+    def is_healthy(self) -> bool:
         try:
             return self.request("GET", "/healthz").ok
         except requests.RequestException:

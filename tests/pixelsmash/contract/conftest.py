@@ -4,12 +4,12 @@ import pytest
 
 pytest.register_assert_rewrite(f"{__package__}.canvases", f"{__package__}.mirror")
 
-from tests.harness.servers import FAST_PATH_OFF  # noqa: E402
+from tests.harness.servers import CLUSTER, FAST_PATH_OFF  # noqa: E402
 from tests.pixelsmash.contract.canvases import Canvas  # noqa: E402
 from tests.pixelsmash.contract.hosts import host_processes  # noqa: E402
 
 
-@pytest.fixture(params=["eventlet", "flask", FAST_PATH_OFF])
+@pytest.fixture(params=["eventlet", "flask", FAST_PATH_OFF, CLUSTER])
 def any_server(request, shared_server):
     """Here the production server also runs with `PLAYHALL_FAST_PATH=off`."""
     return shared_server(request.param)
