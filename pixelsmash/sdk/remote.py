@@ -19,7 +19,7 @@ from playhall.refusals import Code
 log = logging.getLogger("pixelsmash.sdk")
 _FIRST_WAIT, _LONGEST_WAIT = 0.25, 4.0
 _PATIENCE = 15
-_PASSING_REFUSALS = {Code.INTERNAL, Code.RATE_LIMITED, Code.LIMIT_REACHED}
+_PASSING_REFUSALS = {Code.INTERNAL, Code.RATE_LIMITED, Code.LIMIT_REACHED, Code.UNAVAILABLE}
 
 
 class HostError(Exception):

@@ -10,7 +10,7 @@ from playhall.rooms.directory import Room
 from playhall.rooms.usher import Visit
 from playhall.turns import record as records
 from playhall.turns.match import Step
-from playhall.turns.model import Event, Json, Seat, TurnGame
+from playhall.turns.model import Event, Json, Seat, Status, TurnGame
 from playhall.turns.record import Record
 
 T = TypeVar("T")
@@ -40,6 +40,11 @@ class Scene:
         self._state = record.state
         self._events = step.events
         self._views: dict[int | None, Json] = {}
+
+    @property
+    def status(self) -> Status:
+        """The phase, and who is awaited."""
+        return self._game.status(self._state)
 
     def view(self, seat: int | None) -> Json:
         """What a seat may see. It is shared, so do not change it."""
@@ -75,6 +80,11 @@ class Sight(msgspec.Struct, frozen=True):
     def room(self) -> Room:
         """The room as it was then."""
         return self._scene.room
+
+    @property
+    def status(self) -> Status:
+        """The phase, and who is awaited."""
+        return self._scene.status
 
     @property
     def round(self) -> int:

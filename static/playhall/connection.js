@@ -14,7 +14,7 @@ const { io } = await import(new URL("../vendor/socket.io.esm.min.js", import.met
 
 const ANSWER_TIMEOUT_MS = 10_000;
 const RETRY_MS = 2000;
-const PASSING_REFUSALS = ["INTERNAL", "RATE_LIMITED", "LIMIT_REACHED"];
+const PASSING_REFUSALS = ["INTERNAL", "RATE_LIMITED", "LIMIT_REACHED", "UNAVAILABLE"];
 
 export class Connection {
   /** @type {ConnectionState} */

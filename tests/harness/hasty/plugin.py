@@ -3,4 +3,4 @@
 
 def register(hall):
     engine = hall.engine.socketio.server.eio
-    engine.ping_interval, engine.ping_timeout = 0.1, 2
+    engine.ping_interval, engine.ping_timeout = 0.1, 4

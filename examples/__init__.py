@@ -1,0 +1,1 @@
+"""Small programs that the guides in docs/ walk through."""

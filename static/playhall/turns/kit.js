@@ -1,0 +1,148 @@
+/** The page of a game made with playhall.kit: everything but the board. */
+
+import { me } from "../account.js";
+import { request, urlOf } from "../api.js";
+import { mountRoomChat } from "../chat/room-chat.js";
+import { find, findAll, onClick } from "../dom.js";
+import { t } from "../i18n.js";
+import { Room } from "../room/room.js";
+import { signedIn } from "../shell.js";
+import { Countdown } from "./countdown.js";
+import { Replay } from "./replay.js";
+import { showSeats, showTable } from "./seats.js";
+import { StartScreen } from "./start-screen.js";
+import { showHeadline } from "./turn-bar.js";
+
+/**
+ * @typedef {object} Game
+ * @property {string} game Its name on the server.
+ * @property {string} title
+ * @property {number} players How many it takes to start.
+ * @property {(view: any, turn: Turn) => void} draw Shows the board, in play and in a replay.
+ * @property {(view: any) => number | null} winner A seat, or null for a draw.
+ *
+ * @typedef {object} Turn
+ * @property {boolean} isMine Whether the game is waiting for this player.
+ * @property {(command: string, payload?: object) => void} send A refusal is shown to the player.
+ *
+ * @typedef {object} State The server's event of that name.
+ * @property {string} name
+ * @property {number | null} creator
+ * @property {"waiting" | "playing" | "over"} phase
+ * @property {import("./replay.js").Step["seats"]} seats
+ * @property {number | null} seat
+ * @property {number | null} awaited
+ * @property {number | null} millisecondsLeft
+ * @property {any} view
+ */
+
+/** @param {Game} game */
+export function mountTurnGame(game) {
+  const roomId = location.pathname.slice(urlOf(`/${game.game}/`).length).split("/")[0];
+  if (roomId) new Visit(game, roomId);
+  else signedIn.then(() => openStartScreen(game));
+}
+
+/** @param {Game} game */
+function openStartScreen(game) {
+  /** @param {object} options */
+  const create = async (options) => (await request("POST", `/${game.game}/rooms`, options)).id;
+  /** @type {import("./start-screen.js").NewGames} */
+  const newGames = {
+    withTheComputer: (name) => create({ name, private: true, bots: game.players - 1 }),
+    fromForm: (name, fields) => create({ ...Object.fromEntries(fields), name }),
+  };
+  new StartScreen(game, newGames, (address) => location.assign(address)).open();
+}
+
+class Visit {
+  /** @type {State | undefined} */
+  #state;
+  #game;
+  #room;
+  #replay;
+
+  /**
+   * @param {Game} game
+   * @param {string} roomId
+   */
+  constructor(game, roomId) {
+    const room = Room.onNamespace(roomId, `/${game.game}`, { roomId });
+    const countdown = new Countdown();
+    this.#game = game;
+    this.#room = room;
+    this.#replay = new Replay(room, () => this.#draw());
+    mountRoomChat(room, () =>
+      (this.#state?.seats ?? []).map(({ accountId, name }) => ({ id: accountId ?? name, name })),
+    );
+    onClick("#rematch", () => room.connection.attempt("rematch"));
+    onClick("#add-bot", () => room.connection.attempt("add-bot"));
+    room.connection.on("removed", () => {
+      find("#watch-instead", HTMLElement).hidden = room.watching || Boolean(this.#state);
+    });
+    room.connection.on("state", (/** @type {State} */ state) => {
+      this.#state = state;
+      countdown.set(state.millisecondsLeft);
+      if (state.phase !== "over") this.#replay.close();
+      this.#draw();
+    });
+  }
+
+  #draw() {
+    const [state, room, step] = [this.#state, this.#room, this.#replay.stepsSoFar.at(-1)];
+    if (!state) return;
+    const { phase, seat, awaited, creator } = state;
+    const seats = state.seats.map((one) => ({
+      ...one,
+      id: one.number,
+      awaited: one.number === awaited,
+    }));
+    /** @type {Turn["send"]} */
+    const send = (command, payload) => room.connection.attempt(command, payload);
+    showSeats(room, seats, creator);
+    showTable(
+      seats,
+      this.#game.players,
+      creator === me?.id ? ({ id }) => send("remove-bot", { seat: id }) : null,
+    );
+    showHeadline(step ? { title: t("Replay"), detail: "" } : this.#headline(state, seats));
+    showOnly({
+      table: phase === "waiting",
+      board: phase !== "waiting",
+      afterwards: phase === "over" && !step,
+      rematch: seat !== null,
+      replay: Boolean(step),
+      spectator: seat === null,
+    });
+    this.#game.draw((step ?? state).view, { isMine: seat !== null && seat === awaited, send });
+  }
+
+  /**
+   * @param {State} state
+   * @param {import("./seats.js").Seat[]} seats
+   * @returns {import("./turn-bar.js").Headline}
+   */
+  #headline({ phase, seat: own, awaited, view }, seats) {
+    if (phase === "waiting") return { title: t("Waiting for players"), detail: "" };
+    const number = phase === "over" ? this.#game.winner(view) : awaited;
+    const seat = seats.find(({ id }) => id === number);
+    const name = seat?.name ?? t("Someone");
+    const isMe = number !== null && number === own;
+    if (phase === "playing") {
+      const title = isMe ? t("Your turn") : t("{name} is thinking", { name });
+      return { seat, title, detail: "", tint: isMe ? "sun" : undefined };
+    }
+    if (number === null) return { title: t("A draw"), detail: "", tint: "lilac" };
+    const title = isMe ? t("You win!") : t("{name} wins", { name });
+    return { seat, title, detail: "", tint: isMe ? "mint" : "lilac" };
+  }
+}
+
+/** @param {Record<string, boolean>} wanted By `data-when`. */
+function showOnly(wanted) {
+  const stage = find("#stage", HTMLElement);
+  stage.dataset.state = "open";
+  for (const part of findAll("[data-when]", HTMLElement, stage)) {
+    part.hidden = !wanted[part.dataset.when ?? ""];
+  }
+}
