@@ -13,6 +13,7 @@ from pixelsmash.rules.pixels import Painter
 from pixelsmash.schemas import events
 from pixelsmash.schemas.powers import ConfigureSchema, PlacardSchema, TargetSchema
 from playhall.hall import Hall
+from playhall.kept_json import kept_json
 from playhall.refusals import Code, Refusal
 from playhall.schemas import load
 from playhall.sockets.namespace import Answer
@@ -82,7 +83,7 @@ class Powers:
 
     def _remember(self, seat: Seat, payload: object) -> None:
         _require_program(seat)
-        memory, most = orjson.dumps(payload), self._hall.settings.limits.host_memory_bytes
+        memory, most = kept_json(payload), self._hall.settings.limits.host_memory_bytes
         if len(memory) > most:
             raise Refusal(Code.TOO_LARGE, "Send at most {most} bytes at once.", most=most)
         seat.easel.submit(lambda: Remember(memory))

@@ -4,12 +4,12 @@ import math
 import unicodedata
 from typing import Any
 
-import orjson
 from marshmallow import ValidationError, fields, validates
 
 from pixelsmash.rules.pixels import Step, Write
 from pixelsmash.views.state import SERVER
 from playhall.broker.letters import EVENT_LENGTH
+from playhall.kept_json import kept_json
 from playhall.languages import ENGLISH, LANGUAGES
 from playhall.phrases import Phrase
 from playhall.refusals import Code, Refusal
@@ -136,7 +136,7 @@ def _write(pixel: object, where: str) -> Write:
     state = pixel.get("state") if isinstance(pixel, dict) else None
     if not isinstance(pixel, dict) or not isinstance(state, dict):
         raise _misshapen(where, "{x, y, state: {color}}")
-    status = orjson.dumps(state["status"]) if "status" in state else None
+    status = kept_json(state["status"]) if "status" in state else None
     if status is not None and len(status) > STATUS_BYTES:
         raise Refusal(
             Code.TOO_LARGE,

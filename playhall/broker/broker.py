@@ -18,6 +18,7 @@ from playhall.broker.letters import EmptySchema, Letter, Reply, Route
 from playhall.broker.peers import Delivery, Peer
 from playhall.broker.subscriptions import Subscription, Subscriptions
 from playhall.cluster.bus import Bus, Signal
+from playhall.kept_json import kept_json
 from playhall.languages import Catalogs
 from playhall.limits import Limits
 from playhall.refusals import Code, Refusal, as_refusal
@@ -81,11 +82,11 @@ class Broker:
 
     def to_account(self, account_id: int, body: object) -> None:
         """Send to every tab of an account."""
-        self._letters.send(_Post(account_id, orjson.dumps(body)))
+        self._letters.send(_Post(account_id, kept_json(body)))
 
     def to_all(self, topic: str, body: object) -> None:
         """Send to everyone on a topic."""
-        self._letters.send(_Post(topic, orjson.dumps(body)))
+        self._letters.send(_Post(topic, kept_json(body)))
 
     def to_all_here(self, topic: str, body: object) -> None:
         """Send to this process's share of a topic, for what each process says by itself."""
