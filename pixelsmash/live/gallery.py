@@ -27,7 +27,8 @@ if TYPE_CHECKING:
     from playhall.cluster.logs import Log
 
 GAME = "pixelsmash"
-SAVE_SECONDS = 1.0
+# A crash may lose one second, of which the save itself takes a part. With a log it loses nothing.
+SAVE_SECONDS, SAVE_SECONDS_WITH_LOG = 0.5, 1.0
 IDLE_SECONDS = 30.0
 _ELECTION_SECONDS = 0.5
 
@@ -214,7 +215,8 @@ class Gallery:
 
     def _save_and_tidy(self) -> float | None:
         if self._tasks.now() >= self._next_save:
-            self._next_save = self._tasks.now() + SAVE_SECONDS
+            pause = SAVE_SECONDS_WITH_LOG if self._hall.redis else SAVE_SECONDS
+            self._next_save = self._tasks.now() + pause
             self._save_changed()
             self._put_away_idle()
         return self._next_save - self._tasks.now() if self._easels else None
