@@ -1,0 +1,54 @@
+"""Rooms of all four games made, played and left to expire, while memory is watched."""
+
+import asyncio
+
+from benchmarks.drill import servers
+from benchmarks.drill.findings import Findings, mib
+from benchmarks.drill.players import Canvas, CardTable, Hangman, Misterio, Player
+from benchmarks.drill.troupe import SETTINGS
+from benchmarks.drill.wire import eventually, new_account
+from playhall.limits import MIB
+
+_BATCHES = 10
+_WARMING_BATCHES = 2
+_MOVES = 3
+_FLAT_BYTES = 4 * MIB  # about 500 bytes a room
+_KINDS = {Hangman: 2, Misterio: 2, CardTable: 1, Canvas: 1}
+_LIFETIMES = ("idle_room_seconds", "replay_seconds", "idle_canvas_seconds")
+
+
+async def run(findings: Findings, *, short: bool) -> None:
+    """Memory is read after each batch, once all of its rooms have expired."""
+    batches, each = (3, 5) if short else (_BATCHES, 250)
+    settings = SETTINGS | {f"limit_{name}": 1 if short else 2 for name in _LIFETIMES}
+    async with servers.alone(findings, settings) as server:
+        at_first, sizes = await server.metric("playhall_rooms"), []
+
+        async def have_expired() -> bool:
+            return await server.metric("playhall_rooms") == at_first
+
+        for _ in range(batches):
+            await asyncio.gather(*(_visit(server.port, *kind, each) for kind in _KINDS.items()))
+            findings.promise("Every room of a batch expires", await eventually(have_expired))
+            sizes.append(server.memory())
+    judge(findings, sizes, each * len(_KINDS))
+
+
+def judge(findings: Findings, sizes: list[int], per_batch: int) -> None:
+    """``sizes`` has the resident bytes after each batch."""
+    warm, warming = sizes[_WARMING_BATCHES - 1], _WARMING_BATCHES * per_batch
+    growth = max(sizes[_WARMING_BATCHES:]) - warm
+    findings.note(f"After each {per_batch:,} rooms: {', '.join(map(mib, sizes))}")
+    findings.note(f"At most {mib(growth)} above what it was after {warming:,}")
+    findings.promise(f"Memory grows by under {mib(_FLAT_BYTES)}", growth < _FLAT_BYTES)
+
+
+async def _visit(port: int, kind: type[Player], seats: int, rooms: int) -> None:
+    for number in range(rooms):
+        if number % 10 == 0:
+            uuids = [await new_account(port) for _ in range(seats)]
+        player = kind(uuids, lambda _: port)
+        # Some games of Hangman are finished, and so expire with a replay.
+        for _ in range(kind.moves_per_room if kind is Hangman and number % 10 == 0 else _MOVES):
+            await player.play()
+        player.hang_up()

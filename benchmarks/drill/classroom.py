@@ -1,0 +1,54 @@
+"""Thirty pupils behind one address, with every limit at its default."""
+
+import asyncio
+import contextlib
+import time
+
+from benchmarks.drill import doors, servers
+from benchmarks.drill.findings import Findings
+from benchmarks.drill.wire import Refused, Socket, fetch, new_account
+
+_PUPILS = 30
+_SIDE = 500
+_STROKES_PER_SECOND = 60  # one for each frame of a pupil's screen
+_STROKE = 10
+
+
+async def run(findings: Findings, *, short: bool) -> None:
+    """All arrive at the same moment, and each paints a part of one canvas."""
+    strokes = _STROKES_PER_SECOND * (1 if short else 10)
+    async with servers.alone(findings, {}) as server:
+        server.cap()
+        canvas = await doors.new_canvas(server.port, _SIDE)
+        lessons = (_attend(server.port, canvas, n * strokes, strokes) for n in range(_PUPILS))
+        refusals = [code for code in await asyncio.gather(*lessons) if code]
+        counted = await server.metric("playhall_refusals_total")
+        colors = await doors.read_colors(server.port, canvas)
+    sent = _PUPILS * strokes * _STROKE
+    found = sum(colors[index] == doors.color_at(index) for index in range(sent))
+    findings.note(f"{_PUPILS} pupils: {found:,} of {sent:,} pixels painted, {counted:.0f} refusals")
+    findings.promise(f"Nobody is limited, in {refusals}", not refusals and not counted)
+    findings.promise("Every pixel is on the board", found == sent)
+
+
+async def _attend(port: int, canvas: str, first: int, strokes: int) -> str | None:
+    """Gives the code of the refusal that ended a pupil's lesson, if any."""
+    try:
+        (await fetch(port, "GET", "/pixelsmash/")).accepted()
+        uuid = await new_account(port)
+        await doors.new_canvas(port, 50, uuid)
+        await doors.new_hangman(port, uuid)
+        with (
+            contextlib.closing(await Socket.connect(port, "/chat", {"uuid": uuid})) as hall,
+            contextlib.closing(await doors.watch_canvas(port, canvas, uuid=uuid)) as line,
+        ):
+            await hall.ask("subscribe", {"destination": "/topic/me/events"})
+            await line.ask("chat", {"message": "Here!"})
+            began = time.monotonic()
+            for number in range(strokes):
+                await asyncio.sleep(began + number / _STROKES_PER_SECOND - time.monotonic())
+                at = (first + number) * _STROKE
+                await line.ask("set-pixel", [doors.pixel(at + n, _SIDE) for n in range(_STROKE)])
+    except Refused as refusal:
+        return refusal.code
+    return None

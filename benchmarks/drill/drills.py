@@ -1,0 +1,39 @@
+"""Every drill, by name."""
+
+import asyncio
+from typing import Protocol
+
+from benchmarks.drill import churn, classroom, crashes, fan_out, full_disk, limits, outages, stalls
+from benchmarks.drill.findings import DrillError, Findings
+from benchmarks.drill.wire import Refused
+from deploy.services import ServiceError
+
+
+class Drill(Protocol):
+    """Starts its own servers, and leaves none running."""
+
+    async def __call__(self, findings: Findings, *, short: bool) -> None:
+        """``short`` makes the same faults, fewer times."""
+
+
+DRILLS: dict[str, Drill] = {
+    "crash": crashes.alone,
+    "cluster-crash": crashes.in_cluster,
+    "outages": outages.run,
+    "full-disk": full_disk.run,
+    "limits": limits.run,
+    "classroom": classroom.run,
+    "stalls": stalls.run,
+    "churn": churn.run,
+    "fan-out": fan_out.run,
+}
+
+
+def hold(name: str, *, short: bool) -> Findings:
+    """Run one drill."""
+    findings = Findings()
+    try:
+        asyncio.run(DRILLS[name](findings, short=short))
+    except (DrillError, Refused, ServiceError, OSError) as error:
+        findings.promise(f"The drill runs to its end, but: {error!r}", False)
+    return findings

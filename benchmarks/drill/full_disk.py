@@ -1,0 +1,55 @@
+"""A server on SQLite that can write to no file."""
+
+import asyncio
+import time
+
+from benchmarks.drill import servers
+from benchmarks.drill.crashes import LAST_SECOND, age_of_loss, audit_from_storage
+from benchmarks.drill.findings import Findings
+from benchmarks.drill.troupe import SETTINGS, UNAVAILABLE, Troupe, gathered
+from benchmarks.drill.wire import eventually, until
+
+
+async def run(findings: Findings, *, short: bool) -> None:
+    """Fill the disk and free it; then fill it again, and kill the server while it is full."""
+    async with servers.alone(findings, SETTINGS) as server, gathered([server]) as troupe:
+        async with troupe.playing():
+            await _fill(findings, server, troupe, 0.3 if short else 5)
+            server.set_disk_full(False)
+            freed_at = time.monotonic()
+            await troupe.progress()
+            findings.note(f"Freed: all play again {time.monotonic() - freed_at:.2f} s after")
+            findings.promise("/healthz recovers", await eventually(server.is_healthy))
+        findings.promise("No connection is dropped", not troupe.broken_lines)
+        await asyncio.sleep(LAST_SECOND * 2)
+        await audit_from_storage(troupe, [server])
+        troupe.report(findings)
+
+    async with servers.alone(findings, SETTINGS) as server, gathered([server]) as troupe:
+        async with troupe.playing():
+            await asyncio.sleep(0 if short else LAST_SECOND)
+            refusing_at = await _fill(findings, server, troupe, 0.3 if short else 2)
+            server.kill()
+        await server.start()
+        age = await age_of_loss(troupe, refusing_at)
+    findings.note(f"Killed while full: canvases lost the {age:.2f} s before they began to refuse")
+    findings.promise("A canvas loses at most its last second", age <= LAST_SECOND, timed=True)
+    troupe.report(findings, canvases_may_lose=True)
+
+
+async def _fill(
+    findings: Findings, server: servers.Server, troupe: Troupe, seconds: float
+) -> float:
+    """Gives the time by which every player had been refused."""
+    server.set_disk_full(True)
+    filled_at, refusals = time.monotonic(), troupe.refusals.values()
+    await until(lambda: all(codes[UNAVAILABLE] for codes in refusals), "everyone to be refused")
+    refusing_at, counts = time.monotonic(), [player.count for player in troupe.players]
+    findings.note(f"Full: all are refused within {refusing_at - filled_at:.2f} s")
+    await asyncio.sleep(seconds)
+    findings.promise("/healthz names the database", await server.failing() == {"database"})
+    findings.promise(
+        "Nothing is acknowledged while the disk stays full",
+        counts == [player.count for player in troupe.players],
+    )
+    return refusing_at

@@ -1,0 +1,132 @@
+"""Every limit that a client can pass, passed, on a server with little memory and time."""
+
+import dataclasses
+import time
+from functools import partial
+from typing import NamedTuple
+
+from benchmarks.drill import doors, servers
+from benchmarks.drill import trespasses as by
+from benchmarks.drill.findings import Findings, mib
+from benchmarks.drill.wire import Refused, eventually
+from playhall.limits import Limits
+
+_QUICK_SECONDS = 1.0
+_MOST_ATTEMPTS = 2000
+_LARGE, _FAST, _MANY, _CLOSED = "TOO_LARGE", "RATE_LIMITED", "LIMIT_REACHED", "close 1009"
+
+
+class Trial(NamedTuple):
+    """At least ``allowed`` attempts must succeed, and then one be refused with ``code``."""
+
+    limit: str
+    door: str
+    trespass: by.Trespass
+    code: str
+    allowed: int = 0
+
+
+def _endless(door: str, path: str) -> Trial:
+    return Trial("message_bytes", f"{door}, in frames", partial(by.endless_message, path), _CLOSED)
+
+
+# The rates of one address come last, since they stay spent.
+AT_DEFAULTS = (
+    Trial("message_bytes", "Socket.IO", by.long_event, _LARGE),
+    Trial("message_bytes", "Socket.IO polling", by.long_poll, _LARGE),
+    _endless("Socket.IO", "/socket.io/?EIO=4&transport=websocket"),
+    _endless("/hangman/ws", "/hangman/ws"),
+    _endless("/ws", "/ws"),
+    _endless("SockJS", f"{doors.sockjs_session()}/websocket"),
+    Trial("message_bytes", "STOMP, in messages", by.endless_stomp_frame, "close 1002"),
+    Trial("body_bytes", "REST", by.long_body, _LARGE),
+    Trial("body_bytes", "REST, chunked", by.long_chunked_body, _LARGE),
+    Trial("json_depth", "REST", by.deep_body, _LARGE),
+    Trial("json_depth", "Socket.IO", by.deep_event, _LARGE),
+    Trial("json_depth", "/ws", by.deep_action, _LARGE),
+    Trial("xml_depth", "REST", by.deep_xml, _LARGE, 1),
+    Trial("events_per_second", "Socket.IO", by.many_events, _FAST, 6),
+    Trial("events_per_second", "/hangman/ws", by.many_packets, _FAST, 6),
+    Trial("events_per_second", "/ws", by.many_actions, _FAST, 6),
+    Trial("events_per_second", "STOMP", by.many_stomp_frames, _FAST, 5),
+    Trial("subscriptions_per_connection", "STOMP", by.many_subscriptions, _MANY, 99),
+    Trial("messages_per_minute", "Socket.IO", by.many_lines, _FAST, 60),
+    Trial("chat_channels", "Socket.IO", by.many_channels, "NOT_FOUND", 10),
+    Trial("worms_per_player", "Socket.IO", by.many_own_worms, _MANY, 16),
+    Trial("worms_per_canvas", "Socket.IO", by.many_worms, _MANY, 1000),
+    Trial("statuses_per_canvas", "Socket.IO", by.many_statuses, _MANY, 16),
+    Trial("host_memory_bytes", "Socket.IO", by.long_memory, _LARGE, 1),
+    Trial("table_bytes", "REST", by.long_table, _LARGE),
+    Trial("cards_per_table", "REST", by.many_cards, _LARGE),
+    Trial("actors_per_table", "Socket.IO", by.many_actors, _MANY, 32),
+    Trial("rooms_per_account", "REST", by.many_own_rooms, _MANY, 50),
+    Trial("rooms_per_minute", "REST", by.many_rooms, _FAST, 50),
+    Trial("accounts_per_minute", "REST", by.many_accounts, _FAST, 295),
+)
+
+# Reaching these defaults would take more than the cap, or a faster machine than we may have.
+LOWERED = {
+    "pixels_per_second": 10_000,
+    "open_pixels": 4 * 2048**2,
+    "rooms_per_server": 50,
+    "connections": 200,
+}
+AT_LOWERED = (
+    Trial("pixels_per_second", "Socket.IO", by.many_pixels, _FAST, 3),
+    Trial("open_pixels", "Socket.IO", by.many_open_canvases, _MANY, 3),
+    Trial("rooms_per_server", "REST", by.many_rooms, _MANY, 44),
+    Trial("connections", "/ws", by.many_connections, "HTTP 503", 195),
+)
+
+NOT_REFUSALS = {
+    "queued_bytes": "the reader is dropped; see the drill 'stalls'",
+    "idle_room_seconds": "a lifetime; see the drill 'churn'",
+    "replay_seconds": "a lifetime; see the drill 'churn'",
+    "idle_canvas_seconds": "a lifetime; see the drill 'churn'",
+    "away_seconds": "how long the server waits",
+    "bot_pause_ms": "how long the server waits",
+    "chat_history": "the oldest message goes, and nobody is refused",
+}
+
+
+def unexplained(limits: type = Limits) -> set[str]:
+    """The limits that have neither a trial nor a reason to have none."""
+    tried = {trial.limit for trial in (*AT_DEFAULTS, *AT_LOWERED)}
+    return {limit.name for limit in dataclasses.fields(limits)} - tried - NOT_REFUSALS.keys()
+
+
+async def run(findings: Findings, *, short: bool) -> None:
+    """It is quick, so the short form is the same."""
+    findings.promise(f"No limit is left out, in {unexplained()}", not unexplained())
+    for values, trials in (({}, AT_DEFAULTS), (LOWERED, AT_LOWERED)):
+        limits, settings = Limits(**values), {f"limit_{name}": values[name] for name in values}
+        async with servers.alone(findings, settings) as server:
+            server.cap()
+            for trial in trials:
+                await _hold(findings, server, trial, getattr(limits, trial.limit))
+                findings.promise(
+                    f"The server is well after {trial.limit}", await eventually(server.is_healthy)
+                )
+    for limit, reason in NOT_REFUSALS.items():
+        findings.note(f"  {limit}: {reason}")
+
+
+async def _hold(findings: Findings, server: servers.Server, trial: Trial, most: int) -> None:
+    scene, allowed, code, seconds = by.Scene(server.port, most), 0, "", 0.0
+    server.forget_peak()
+    with scene.stack:
+        async for attempt in trial.trespass(scene):
+            began = time.monotonic()
+            try:
+                await attempt
+            except (Refused, ConnectionError, TimeoutError) as error:
+                code, seconds = getattr(error, "code", repr(error)), time.monotonic() - began
+                break
+            if (allowed := allowed + 1) == _MOST_ATTEMPTS:
+                break
+    name = f"{trial.limit} = {scene.most:,} ({trial.door})"
+    cost = f"{seconds * 1000:.1f} ms, peak {mib(server.memory(peak=True))}"
+    findings.note(f"  {name}: {allowed} allowed, then {code or 'no refusal'} in {cost}")
+    findings.promise(f"{name} is refused with {trial.code}", code == trial.code)
+    findings.promise(f"{name} is not refused early", allowed >= trial.allowed)
+    findings.promise(f"{name} is refused quickly", seconds < _QUICK_SECONDS, timed=True)
