@@ -22,6 +22,7 @@ from playhall.schemas import Schema, load
 from playhall.turns.model import Json, Seat
 from playhall.turns.runner import Runner
 from playhall.web.api import Blueprint, read_body, whole_body
+from playhall.web.openapi import FORM, JSON
 
 GAME = "cardtable"
 XML = "application/xml"
@@ -49,13 +50,15 @@ class ListedTableSchema(MadeTableSchema):
 @blueprint.doc(
     requestBody={
         "content": {
-            "application/json": {"schema": NewTableSchema},
+            JSON: {"schema": NewTableSchema},
+            FORM: {"schema": NewTableSchema},
             XML: {"schema": {"type": "string", "description": "See /cardtable/gamestate.xsd"}},
         }
     }
 )
 @blueprint.query(ImportSchema)
 @blueprint.answer(201, MadeTableSchema)
+@blueprint.refuses(Code.UNAUTHORIZED, Code.TOO_LARGE, Code.RATE_LIMITED, Code.LIMIT_REACHED)
 def create(query: Json) -> Room:
     """Make a table, from a preset or from XML."""
     hall, runner = current_hall(), _runner()
@@ -88,6 +91,7 @@ def tables() -> list[Json]:
 
 @blueprint.get("/tables/<table_id>/state.xml")
 @blueprint.answer(200, content_type=XML)
+@blueprint.refuses(Code.UNAUTHORIZED, Code.NOT_FOUND, Code.DAMAGED)
 def state(table_id: str) -> Response:
     """Read your actor's view, or a spectator's."""
     record = _runner().record_of(_room(table_id))
@@ -98,6 +102,8 @@ def state(table_id: str) -> Response:
 
 @blueprint.get("/tables/<table_id>/export.xml")
 @blueprint.answer(200, content_type=XML)
+@blueprint.needs_account
+@blueprint.refuses(Code.FORBIDDEN, Code.NOT_FOUND, Code.DAMAGED)
 def export(table_id: str) -> Response:
     """Read everything, as the creator, once everyone else seated has agreed."""
     room, account = _room(table_id), identify(current_hall().accounts, request)

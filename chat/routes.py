@@ -63,6 +63,7 @@ class FlaggedMessageSchema(Schema):
 
 @blueprint.get("/chat")
 @blueprint.answer(200, ChatStandingSchema)
+@blueprint.refuses(Code.UNAUTHORIZED)
 def standing() -> dict[str, object]:
     """Read the number of channels, and your standing."""
     hall = current_hall()
@@ -72,6 +73,8 @@ def standing() -> dict[str, object]:
 
 @blueprint.get("/moderation/flagged")
 @blueprint.answer(200, FlaggedMessageSchema(many=True))
+@blueprint.needs_account
+@blueprint.refuses(Code.FORBIDDEN)
 def flagged() -> list[dict[str, object]]:
     """List the latest flagged messages."""
     return [message.for_moderators() for message in _as_moderator().history.flagged()]
@@ -79,6 +82,8 @@ def flagged() -> list[dict[str, object]]:
 
 @blueprint.delete(f"/moderation/flagged/<{_ID}:message_id>")
 @blueprint.answer(204)
+@blueprint.needs_account
+@blueprint.refuses(Code.FORBIDDEN, Code.NOT_FOUND)
 def clear_flag(message_id: int) -> None:
     """Clear a message's flag."""
     _as_moderator().history.clear_flag(message_id)
@@ -86,6 +91,8 @@ def clear_flag(message_id: int) -> None:
 
 @blueprint.delete(f"/moderation/messages/<{_ID}:message_id>")
 @blueprint.answer(204)
+@blueprint.needs_account
+@blueprint.refuses(Code.FORBIDDEN, Code.NOT_FOUND)
 def delete_message(message_id: int) -> None:
     """Delete a message."""
     _as_moderator().delete(message_id)
@@ -93,6 +100,8 @@ def delete_message(message_id: int) -> None:
 
 @blueprint.get("/moderation/accounts")
 @blueprint.answer(200, RestrictedAccountSchema(many=True))
+@blueprint.needs_account
+@blueprint.refuses(Code.FORBIDDEN)
 def restricted() -> list[dict[str, object]]:
     """List the muted and the banned."""
     standings = _as_moderator().standings.restricted()
@@ -103,6 +112,8 @@ def restricted() -> list[dict[str, object]]:
 @blueprint.put(f"/moderation/accounts/<{_ID}:account_id>/mute")
 @blueprint.body(MuteSchema)
 @blueprint.answer(204)
+@blueprint.needs_account
+@blueprint.refuses(Code.FORBIDDEN, Code.NOT_FOUND)
 def mute(body: dict[str, int], account_id: int) -> None:
     """Mute an account."""
     _restrict(account_id, muted_until=current_hall().tasks.time() + 60 * body["minutes"])
@@ -110,6 +121,8 @@ def mute(body: dict[str, int], account_id: int) -> None:
 
 @blueprint.delete(f"/moderation/accounts/<{_ID}:account_id>/mute")
 @blueprint.answer(204)
+@blueprint.needs_account
+@blueprint.refuses(Code.FORBIDDEN, Code.NOT_FOUND)
 def unmute(account_id: int) -> None:
     """End a mute."""
     _restrict(account_id, muted_until=0)
@@ -117,6 +130,8 @@ def unmute(account_id: int) -> None:
 
 @blueprint.put(f"/moderation/accounts/<{_ID}:account_id>/ban")
 @blueprint.answer(204)
+@blueprint.needs_account
+@blueprint.refuses(Code.FORBIDDEN, Code.NOT_FOUND)
 def ban(account_id: int) -> None:
     """Ban an account, and put it out of every room and channel."""
     _restrict(account_id, banned=True)
@@ -126,6 +141,8 @@ def ban(account_id: int) -> None:
 
 @blueprint.delete(f"/moderation/accounts/<{_ID}:account_id>/ban")
 @blueprint.answer(204)
+@blueprint.needs_account
+@blueprint.refuses(Code.FORBIDDEN, Code.NOT_FOUND)
 def unban(account_id: int) -> None:
     """End a ban."""
     _restrict(account_id, banned=False)

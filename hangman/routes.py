@@ -3,10 +3,9 @@
 from typing import Any
 
 from flask import Response, jsonify, request
-from marshmallow import fields
 
 from hangman import bots, wire
-from hangman.schemas import NewGameSchema
+from hangman.schemas import HangmanGameSchema, InvalidFieldsSchema, NewGameSchema, WordListSchema
 from hangman.words.files import read_word_list
 from playhall.accounts.credentials import identify
 from playhall.hall import current_hall
@@ -14,48 +13,37 @@ from playhall.languages import known_language
 from playhall.phrases import Phrase
 from playhall.refusals import Code, Refusal
 from playhall.rooms.directory import NAME_IN_USE, Room
-from playhall.schemas import Schema, invalid
+from playhall.schemas import invalid
 from playhall.turns.model import Json
 from playhall.turns.runner import Runner
 from playhall.web.api import Blueprint, whole_body
 from playhall.web.errors import answer_error
 
 GAME = "hangman"
+_BYTES = {"type": "string", "format": "binary"}
+_WORD_FILE = {
+    "description": "Words by line, by commas or semicolons, or a spreadsheet's CSV.",
+    "required": True,
+    "content": {
+        "text/plain": {"schema": {"type": "string"}},
+        "application/octet-stream": {"schema": _BYTES},
+        "multipart/form-data": {"schema": {"type": "object", "properties": {"file": _BYTES}}},
+    },
+}
 
 blueprint = Blueprint(GAME, __name__, url_prefix="/hangman")
-
-_whole, _text = fields.Integer, fields.String
-GameSchema = Schema.from_dict(
-    {
-        **{
-            name: _text(required=True) for name in ("id", "name", "language", "difficulty", "phase")
-        },
-        **{name: _whole(required=True) for name in ("playerCount", "turnSeconds", "round")},
-        "private": fields.Boolean(required=True),
-        "players": fields.List(fields.Dict(), required=True),
-        "hangmanState": _whole(required=True),
-        "guessedCharacters": fields.List(_text(), required=True),
-        "currentWordState": _text(required=True),
-        "currentGuesser": _whole(required=True, allow_none=True),
-        "setter": _whole(required=True, allow_none=True),
-        "points": fields.Dict(required=True),
-        "winnerTeam": _text(required=True, allow_none=True),
-        "guesses": _whole(required=True),
-    },
-    name="HangmanGameSchema",
-)
-
-
-class WordListSchema(Schema):
-    """``skipped`` is ``[{text, reason}]``."""
-
-    words = fields.List(fields.String(), required=True)
-    skipped = fields.List(fields.Dict(), required=True)
 
 
 @blueprint.post("/game/")
 @blueprint.body(NewGameSchema)
-@blueprint.answer(200, GameSchema)
+@blueprint.answer(200, HangmanGameSchema)
+@blueprint.refuses(
+    NAME_IN_USE,
+    Code.UNAUTHORIZED,
+    Code.RATE_LIMITED,
+    Code.LIMIT_REACHED,
+    invalid_schema=InvalidFieldsSchema,
+)
 def create(options: dict[str, Any]) -> Json:
     """Make a game."""
     hall = current_hall()
@@ -76,14 +64,15 @@ def create(options: dict[str, Any]) -> Json:
 
 
 @blueprint.get("/game/")
-@blueprint.answer(200, GameSchema)
+@blueprint.refuses(Code.INVALID, invalid_schema=InvalidFieldsSchema)
 def read_nameless() -> Json:
     """Refuse: a game's name is missing."""
     raise invalid({"name": [Phrase("Put it after /hangman/game/. /api/rooms lists open games.")]})
 
 
 @blueprint.get("/game/<path:name>")
-@blueprint.answer(200, GameSchema)
+@blueprint.answer(200, HangmanGameSchema)
+@blueprint.refuses(Code.NOT_FOUND, Code.DAMAGED)
 def read(name: str) -> Json:
     """Read a game, by its name or its id."""
     room = _runner().find(name) or _runner().find(name.removesuffix("/"))
@@ -93,7 +82,9 @@ def read(name: str) -> Json:
 
 
 @blueprint.post("/wordlists")
+@blueprint.doc(requestBody=_WORD_FILE)
 @blueprint.answer(200, WordListSchema)
+@blueprint.refuses(Code.INVALID, Code.TOO_LARGE, invalid_schema=InvalidFieldsSchema)
 def read_words() -> Json:
     """Read the words in a file, which is the body. Nothing is stored."""
     data = whole_body()

@@ -1,14 +1,24 @@
-"""The options of a new game, and words."""
+"""The options of a new game, words, and what the REST routes answer."""
 
 from typing import Any
 
 from marshmallow import ValidationError, fields, post_load, validates_schema
 
 from hangman.rules import letters
-from hangman.rules.game import MOST_PLAYERS
+from hangman.rules.game import MOST_PLAYERS, Stage, Team
 from hangman.words.files import MOST_WORDS
 from playhall.phrases import Phrase
-from playhall.schemas import ROOM_NAME_LENGTH, Choice, Flag, Schema, Several, Text, WholeNumber
+from playhall.schemas import (
+    ROOM_NAME_LENGTH,
+    Choice,
+    Flag,
+    Schema,
+    Several,
+    Text,
+    WholeNumber,
+    described,
+)
+from playhall.web.openapi import RefusalSchema
 
 DIFFICULTIES = ("easy", "medium", "hard")
 
@@ -61,3 +71,66 @@ class NewGameSchema(Schema):
     @post_load
     def _drop_repeats(self, data: dict[str, Any], **_: object) -> dict[str, Any]:
         return data | {"words": data["words"] and list(dict.fromkeys(data["words"]))}
+
+
+class HangmanPlayerSchema(Schema):
+    """``id`` is the seat's number."""
+
+    id = fields.Integer(required=True)
+    name = fields.String(required=True)
+
+
+_whole, _text = fields.Integer, fields.String
+HangmanGameSchema = Schema.from_dict(
+    {
+        **{name: _text(required=True) for name in ("id", "name")},
+        "language": Choice(letters.ALPHABETS, required=True),
+        "difficulty": Choice(DIFFICULTIES, required=True),
+        "phase": Choice([stage.value for stage in Stage], required=True),
+        **{name: _whole(required=True) for name in ("playerCount", "turnSeconds", "round")},
+        "private": fields.Boolean(required=True),
+        "players": fields.List(fields.Nested(HangmanPlayerSchema), required=True),
+        "hangmanState": _whole(required=True, metadata=described("Wrong guesses, 0 to 7.")),
+        "guessedCharacters": fields.List(_text(), required=True),
+        "currentWordState": _text(
+            required=True, metadata=described("A hidden letter is a space, and a gap is `/`.")
+        ),
+        "currentGuesser": _whole(required=True, allow_none=True),
+        "setter": _whole(required=True, allow_none=True),
+        "points": fields.Dict(
+            values=_whole(), required=True, metadata=described("Letters revealed, by player's id.")
+        ),
+        "winnerTeam": Choice([team.value for team in Team], required=True, allow_none=True),
+        "guesses": _whole(required=True),
+    },
+    name="HangmanGameSchema",
+)
+
+
+class SkippedSchema(Schema):
+    """Something in a file that cannot be played."""
+
+    text = fields.String(required=True)
+    reason = fields.String(required=True)
+
+
+class WordListSchema(Schema):
+    """What was read of a file."""
+
+    words = fields.List(fields.String(), required=True)
+    skipped = fields.List(fields.Nested(SkippedSchema), required=True)
+
+
+class InvalidFieldSchema(Schema):
+    """A field's first problem. ``body`` stands for the whole."""
+
+    field_name = fields.String(required=True, data_key="fieldName")
+    reason = fields.String(required=True)
+
+
+class InvalidFieldsSchema(RefusalSchema):
+    """A 400 under ``/hangman``."""
+
+    invalid_fields = fields.List(
+        fields.Nested(InvalidFieldSchema), required=True, data_key="invalidFields"
+    )

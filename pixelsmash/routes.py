@@ -13,10 +13,10 @@ from pixelsmash.live.easel import Easel
 from pixelsmash.live.gallery import GAME, Gallery, is_host_token
 from pixelsmash.modes import MODES
 from pixelsmash.rules.film import shrink
+from pixelsmash.rules.physics import ENGINES
 from pixelsmash.schemas.requests import (
     NewCanvas,
     NewCanvasSchema,
-    PhysicsSchema,
     PictureSchema,
     TimelapseSchema,
 )
@@ -28,7 +28,7 @@ from playhall.languages import known_language
 from playhall.outages import Damaged
 from playhall.refusals import Code, Refusal
 from playhall.rooms.directory import Room
-from playhall.schemas import Schema
+from playhall.schemas import Choice, Schema, described
 from playhall.web.api import Blueprint
 
 blueprint = Blueprint("pixelsmash", __name__, url_prefix="/game")
@@ -41,13 +41,47 @@ class CreatedCanvasSchema(Schema):
     host_token = fields.String(required=True, data_key="hostToken")
 
 
+class PhysicsInForceSchema(Schema):
+    """A large board's ``interval`` may be longer than was asked for."""
+
+    engine = Choice(ENGINES, required=True)
+    interval = fields.Integer(required=True, metadata=described("Milliseconds between ticks."))
+    probability = fields.Float(required=True)
+
+
+class PixelStateSchema(Schema):
+    """What a pixel holds."""
+
+    color = fields.Integer(required=True)
+    owner = fields.String(required=True, allow_none=True, metadata=described("A socket id."))
+    status = fields.Raw(required=True, allow_none=True, metadata=described("Any JSON."))
+
+
+class PixelSchema(Schema):
+    """``x`` is the column and ``y`` the row."""
+
+    x = fields.Integer(required=True)
+    y = fields.Integer(required=True)
+    state = fields.Nested(PixelStateSchema, required=True)
+
+
+class PainterSchema(Schema):
+    """A connection. A role that it does not have is left out."""
+
+    id = fields.Integer(required=True, allow_none=True, metadata=described("Its account's."))
+    name = fields.String(required=True)
+    host = fields.Boolean()
+    program = fields.Boolean()
+    watching = fields.Boolean()
+
+
 class _CanvasSchema(Schema):
     id = fields.String(required=True)
     name = fields.String(required=True)
     width = fields.Integer(required=True)
     height = fields.Integer(required=True)
     colors = fields.Integer(required=True)
-    physics = fields.Nested(PhysicsSchema, required=True)
+    physics = fields.Nested(PhysicsInForceSchema, required=True)
     mode = fields.String(required=True, allow_none=True)
     cooldown = fields.Integer(required=True)
     review = fields.Boolean(required=True)
@@ -61,14 +95,19 @@ class ListedCanvasSchema(_CanvasSchema):
 
 
 class GameStateSchema(_CanvasSchema):
-    """``pixels[y][x]`` is ``{x, y, state: {color, owner, status}}``, on small boards only."""
+    """A canvas, with its players and its pixels."""
 
     private = fields.Boolean(required=True)
     host_away = fields.Boolean(required=True, data_key="hostAway")
-    placard = fields.Dict(required=True, allow_none=True)
+    placard = fields.Dict(required=True, allow_none=True, metadata=described("See docs/hosts.md."))
     seq = fields.Integer(required=True)
-    players = fields.Dict(keys=fields.String(), values=fields.Dict(), required=True)
-    pixels = fields.List(fields.List(fields.Dict()))
+    players = fields.Dict(
+        values=fields.Nested(PainterSchema), required=True, metadata=described("By socket id.")
+    )
+    pixels = fields.List(
+        fields.List(fields.Nested(PixelSchema)),
+        metadata=described("`pixels[y][x]`. Left out above 40,000 of them."),
+    )
 
 
 class ModeSchema(Schema):
@@ -90,6 +129,7 @@ def current_gallery() -> Gallery:
 @blueprint.post("/")
 @blueprint.body(NewCanvasSchema)
 @blueprint.answer(201, CreatedCanvasSchema)
+@blueprint.refuses(Code.UNAUTHORIZED, Code.RATE_LIMITED, Code.LIMIT_REACHED)
 def create(wanted: NewCanvas) -> dict[str, str]:
     """Make a canvas."""
     hall = current_hall()
@@ -128,6 +168,7 @@ def modes() -> list[state.Json]:
 
 @blueprint.get("/<canvas_id>")
 @blueprint.answer(200, GameStateSchema)
+@blueprint.refuses(Code.NOT_FOUND, Code.DAMAGED, Code.LIMIT_REACHED)
 def read(canvas_id: str) -> Response:
     """Read a canvas."""
     game = current_gallery().open(canvas_id).game_state()
@@ -137,6 +178,7 @@ def read(canvas_id: str) -> Response:
 @blueprint.get("/<canvas_id>.png")
 @blueprint.query(PictureSchema)
 @blueprint.answer(200, content_type="image/png")
+@blueprint.refuses(Code.NOT_FOUND, Code.DAMAGED, Code.LIMIT_REACHED)
 def picture(look: dict[str, Any], canvas_id: str) -> Response:
     """Draw a canvas."""
     easel = current_gallery().open(canvas_id)
@@ -148,6 +190,7 @@ def picture(look: dict[str, Any], canvas_id: str) -> Response:
 @blueprint.get("/<canvas_id>/timelapse.gif")
 @blueprint.query(TimelapseSchema)
 @blueprint.answer(200, content_type="image/gif")
+@blueprint.refuses(Code.NOT_FOUND, Code.DAMAGED, Code.LIMIT_REACHED)
 def timelapse(look: dict[str, Any], canvas_id: str) -> Response:
     """Draw a canvas's history."""
     easel = current_gallery().open(canvas_id)
@@ -160,7 +203,9 @@ def timelapse(look: dict[str, Any], canvas_id: str) -> Response:
 
 
 @blueprint.delete("/<canvas_id>")
+@blueprint.doc(security=[{"bearer": []}, {"hostToken": []}])
 @blueprint.answer(204)
+@blueprint.refuses(Code.UNAUTHORIZED, Code.FORBIDDEN, Code.NOT_FOUND)
 def delete(canvas_id: str) -> None:
     """Delete a canvas, with its host token or its creator's account."""
     room = current_gallery().room(canvas_id)

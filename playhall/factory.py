@@ -60,9 +60,9 @@ def create_app(
     app.url_map.strict_slashes = False
 
     hall = app.extensions["playhall"] = _build_hall(app, settings, tasks, async_mode)
-    for part in (headers, errors, pages, health):
+    for part in (headers, errors, pages):
         part.register(app)
-    for routes in (account_routes, room_routes, replays):
+    for routes in (account_routes, room_routes, replays, health):
         hall.api.register_blueprint(routes.blueprint)
     app.before_request(hall.start)
     Expiry(hall)

@@ -116,7 +116,9 @@ class Choice(fields.String):
 
     def __init__(self, names: Collection[str], **options: Any) -> None:
         """Accept what ``names`` holds at the time of asking."""
-        super().__init__(metadata={"enum": list(names)}, **options)
+        super().__init__(**options)
+        # In OpenAPI 3.0, an enum shuts out a null that it does not list.
+        self.metadata = {"enum": [*names, None] if self.allow_none else list(names)}
         self._names = names
 
     def _deserialize(self, value: object, *_: object, **__: object) -> str:
@@ -148,6 +150,11 @@ class Several(fields.List[Any]):
         return super()._deserialize(value, *arguments, **options)
 
 
+def described(text: str) -> dict[str, Any]:
+    """A field's ``metadata``, for OpenAPI to show."""
+    return {"description": text}
+
+
 def read_number(value: object, *, as_text: bool = False) -> float | None:
     """``value`` as a finite number of sane size, or None. A boolean is not a number."""
     if as_text and isinstance(value, str):
@@ -165,6 +172,8 @@ def read_json(text: str | bytes, deepest: int) -> object:
     try:
         document: object = orjson.loads(text)
     except orjson.JSONDecodeError as error:
+        if "depth" in error.msg or "recursion" in error.msg:  # the parser's own limit
+            raise _too_deep(deepest) from error
         raise Refusal(
             Code.INVALID,
             "This is not valid JSON, which has no NaN or Infinity: {reason}.",
@@ -172,8 +181,12 @@ def read_json(text: str | bytes, deepest: int) -> object:
         ) from error
     # Each level takes two brackets, so a short message cannot be too deep.
     if len(text) > 2 * deepest and _is_deeper(document, deepest):
-        raise Refusal(Code.TOO_LARGE, "Nest JSON at most {most} levels deep.", most=deepest)
+        raise _too_deep(deepest)
     return document
+
+
+def _too_deep(deepest: int) -> Refusal:
+    return Refusal(Code.TOO_LARGE, "Nest JSON at most {most} levels deep.", most=deepest)
 
 
 def load(schema: marshmallow.Schema, data: Any) -> Any:

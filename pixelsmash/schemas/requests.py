@@ -43,7 +43,7 @@ class PhysicsChangeSchema(Schema):
 
     engine = Choice(ENGINES)
     interval = WholeNumber(SHORTEST_INTERVAL, _DAY_MS, as_text=True)
-    probability = Probability()
+    probability = Probability(metadata={"minimum": 0, "maximum": 1})
 
 
 class PhysicsSchema(PhysicsChangeSchema):

@@ -10,7 +10,7 @@ from playhall.accounts.register import Account
 from playhall.accounts.transfers import TRANSFER_SECONDS
 from playhall.hall import current_hall
 from playhall.refusals import Code, Refusal
-from playhall.schemas import NAME_LENGTH, Schema, Text
+from playhall.schemas import NAME_LENGTH, Schema, Text, described
 from playhall.web.api import Blueprint
 from playhall.web.links import link_to, qr_svg
 
@@ -39,7 +39,7 @@ class AccountSchema(Schema):
 class NewAccountSchema(AccountSchema):
     """An account with its credential."""
 
-    uuid = fields.UUID(required=True)
+    uuid = fields.UUID(required=True, metadata=described("The bearer token. Keep it secret."))
 
 
 class OnlineSchema(Schema):
@@ -60,7 +60,7 @@ class TransferSchema(TransferCodeSchema):
 
     url = fields.String(required=True)
     qr = fields.String(required=True)
-    expires_in = fields.Integer(required=True, data_key="expiresIn")
+    expires_in = fields.Integer(required=True, data_key="expiresIn", metadata=described("Seconds."))
 
 
 def current_account() -> Account:
@@ -76,6 +76,7 @@ def current_account() -> Account:
 @blueprint.post("/accounts")
 @blueprint.body(SignUpSchema)
 @blueprint.answer(201, NewAccountSchema)
+@blueprint.refuses(Code.RATE_LIMITED)
 def create(body: dict[str, str | None]) -> Response:
     """Make an account."""
     hall = current_hall()
@@ -93,6 +94,7 @@ def create(body: dict[str, str | None]) -> Response:
 
 @blueprint.get("/accounts/me")
 @blueprint.answer(200, AccountSchema)
+@blueprint.needs_account
 def me() -> Account:
     """Read your account."""
     return current_account()
@@ -101,6 +103,7 @@ def me() -> Account:
 @blueprint.patch("/accounts/me")
 @blueprint.body(RenameSchema)
 @blueprint.answer(200, AccountSchema)
+@blueprint.needs_account
 def rename(body: dict[str, str]) -> Account:
     """Change your name."""
     return current_hall().accounts.rename(current_account(), body["name"])
@@ -108,6 +111,7 @@ def rename(body: dict[str, str]) -> Account:
 
 @blueprint.post("/accounts/me/transfers")
 @blueprint.answer(201, TransferSchema)
+@blueprint.needs_account
 def start_transfer() -> dict[str, object]:
     """Make a link that carries your account to another device."""
     account = current_account()
@@ -121,6 +125,7 @@ def start_transfer() -> dict[str, object]:
 @blueprint.post("/accounts/transfers/preview")
 @blueprint.body(TransferCodeSchema)
 @blueprint.answer(200, AccountSchema)
+@blueprint.refuses(Code.NOT_FOUND)
 def preview_transfer(body: dict[str, str]) -> Account:
     """See whose account a code carries, without using it up."""
     return current_hall().transfers.preview(body["code"])
@@ -129,6 +134,7 @@ def preview_transfer(body: dict[str, str]) -> Account:
 @blueprint.post("/accounts/transfers/redeem")
 @blueprint.body(TransferCodeSchema)
 @blueprint.answer(200, NewAccountSchema)
+@blueprint.refuses(Code.NOT_FOUND)
 def redeem_transfer(body: dict[str, str]) -> Response:
     """Take on the account that a code carries."""
     account, uuid = current_hall().transfers.redeem(body["code"])

@@ -11,7 +11,8 @@ from playhall.phrases import Phrase
 from playhall.refusals import Code, Refusal
 from playhall.rooms import listing
 from playhall.rooms.listing import Json
-from playhall.schemas import ROOM_NAME_LENGTH, Schema, Text, WholeNumber
+from playhall.schemas import ROOM_NAME_LENGTH, Choice, Schema, Text, WholeNumber
+from playhall.turns.model import Phase
 from playhall.web.api import Blueprint
 from playhall.web.links import link_to, qr_svg
 
@@ -30,15 +31,15 @@ class SearchSchema(Schema):
 class InviteSchema(Schema):
     """Whom to invite."""
 
-    account_id = WholeNumber(1, data_key="accountId", required=True)
+    account_id = WholeNumber(1, as_text=True, data_key="accountId", required=True)
 
 
 class KickSchema(Schema):
     """Whom to kick: an account, a socket, or whoever has a seat."""
 
-    account_id = WholeNumber(1, data_key="accountId", load_default=None)
+    account_id = WholeNumber(1, as_text=True, data_key="accountId", load_default=None)
     sid = Text(ROOM_NAME_LENGTH, load_default=None)
-    seat = WholeNumber(0, load_default=None)
+    seat = WholeNumber(0, as_text=True, load_default=None)
 
     @validates_schema
     def _name_one(self, data: dict[str, Any], **_: object) -> None:
@@ -57,7 +58,7 @@ class RoomSchema(Schema):
     private = fields.Boolean(required=True)
     creator = fields.Nested(AccountSchema, required=True, allow_none=True)
     online = fields.Integer(required=True)
-    phase = fields.String(required=True, allow_none=True)
+    phase = Choice([phase.value for phase in Phase], required=True, allow_none=True)
 
 
 class LinkedRoomSchema(RoomSchema):
@@ -98,6 +99,7 @@ def search(wanted: dict[str, Any]) -> Json:
 
 @blueprint.get("/mine")
 @blueprint.answer(200, OwnRoomListSchema)
+@blueprint.needs_account
 def mine() -> Json:
     """List the rooms that you are in."""
     hall = current_hall()
@@ -111,6 +113,7 @@ def mine() -> Json:
 
 @blueprint.get("/<room_id>")
 @blueprint.answer(200, LinkedRoomSchema)
+@blueprint.refuses(Code.NOT_FOUND)
 def read(room_id: str) -> Json:
     """Read a room, private or not."""
     room = listing.require_room(current_hall(), room_id)
@@ -119,6 +122,7 @@ def read(room_id: str) -> Json:
 
 @blueprint.get("/<room_id>/qr.svg")
 @blueprint.answer(200, content_type="image/svg+xml")
+@blueprint.refuses(Code.NOT_FOUND)
 def qr(room_id: str) -> Response:
     """Draw a room's invite link as a QR code."""
     room = listing.require_room(current_hall(), room_id)
@@ -128,6 +132,8 @@ def qr(room_id: str) -> Response:
 @blueprint.post("/<room_id>/invite")
 @blueprint.body(InviteSchema)
 @blueprint.answer(204)
+@blueprint.needs_account
+@blueprint.refuses(Code.FORBIDDEN, Code.NOT_FOUND, Code.RATE_LIMITED)
 def invite(body: dict[str, int], room_id: str) -> None:
     """Send another account a notice with the way to a room that you are in."""
     hall, account = current_hall(), current_account()
@@ -142,8 +148,13 @@ def invite(body: dict[str, int], room_id: str) -> None:
 @blueprint.post("/<room_id>/kick")
 @blueprint.body(KickSchema)
 @blueprint.answer(204)
+@blueprint.needs_account
+@blueprint.refuses(Code.FORBIDDEN, Code.NOT_FOUND)
 def kick(body: dict[str, Any], room_id: str) -> None:
-    """Put a player out of a room that you made."""
+    """Put a player out of a room that you made.
+
+    Give exactly one of ``accountId``, ``sid`` and ``seat``.
+    """
     hall, account = current_hall(), current_account()
     room = listing.require_room(hall, room_id)
     if account.id != room.creator_id:
@@ -156,6 +167,8 @@ def kick(body: dict[str, Any], room_id: str) -> None:
 
 @blueprint.post("/<room_id>/leave")
 @blueprint.answer(204)
+@blueprint.needs_account
+@blueprint.refuses(Code.FORBIDDEN, Code.NOT_FOUND)
 def leave(room_id: str) -> None:
     """Leave a room, in every tab."""
     hall, account = current_hall(), current_account()

@@ -9,7 +9,7 @@ from playhall.accounts.credentials import identify
 from playhall.hall import current_hall
 from playhall.refusals import Code, Refusal
 from playhall.rooms import listing
-from playhall.schemas import Schema, WholeNumber
+from playhall.schemas import Schema, WholeNumber, described
 from playhall.turns import store
 from playhall.turns.model import Json
 from playhall.turns.sights import Scene
@@ -24,18 +24,47 @@ class WhichRoundSchema(Schema):
     round = WholeNumber(1, as_text=True, load_default=None)
 
 
+class SeatSchema(Schema):
+    """Who had a seat."""
+
+    number = fields.Integer(required=True)
+    name = fields.String(required=True)
+    account_id = fields.Integer(
+        required=True, allow_none=True, attribute="accountId", data_key="accountId"
+    )
+    bot = fields.Boolean(required=True)
+    away = fields.Boolean(required=True)
+
+
+class StepEventSchema(Schema):
+    """One of the game's own events."""
+
+    name = fields.String(required=True)
+    data = fields.Dict(required=True)
+
+
+class StepSchema(Schema):
+    """One change, and the game's own view after it."""
+
+    at = fields.Integer(required=True, metadata=described("Milliseconds since 1970."))
+    seats = fields.List(fields.Nested(SeatSchema), required=True)
+    events = fields.List(fields.Nested(StepEventSchema), required=True)
+    view = fields.Dict(required=True)
+
+
 class ReplaySchema(Schema):
-    """Each step is ``{at, seats, events, view}``, as ``seat`` saw it."""
+    """A round, as ``seat`` saw it."""
 
     round = fields.Integer(required=True)
     rounds = fields.List(fields.Integer(), required=True)
     seat = fields.Integer(required=True, allow_none=True)
-    steps = fields.List(fields.Dict(), required=True)
+    steps = fields.List(fields.Nested(StepSchema), required=True)
 
 
 @blueprint.get("/<room_id>/replay")
 @blueprint.query(WhichRoundSchema)
 @blueprint.answer(200, ReplaySchema)
+@blueprint.refuses(Code.UNAUTHORIZED, Code.NOT_FOUND, Code.DAMAGED)
 def replay(wanted: dict[str, Any], room_id: str) -> Json:
     """Read a finished round, as you saw it."""
     hall = current_hall()

@@ -9,25 +9,22 @@ import flask
 import flask_smorest
 import marshmallow
 from flask import Flask, current_app, request
-from marshmallow import fields
 
 from playhall.refusals import Code, Refusal
 from playhall.schemas import Schema, load, read_json
+from playhall.web import openapi
+from playhall.web.openapi import Notes, RefusalSchema
 
 View = TypeVar("View", bound=Callable[..., Any])
 _FORM_TYPES = {"application/x-www-form-urlencoded", "multipart/form-data"}
 
 
-class RefusalSchema(Schema):
-    """Why a request was refused. Nothing has changed."""
-
-    code = fields.String(required=True)
-    message = fields.String(required=True)
-    errors = fields.Dict()
-
-
 class _Api(flask_smorest.Api):  # type: ignore[misc]
     ERROR_SCHEMA = RefusalSchema
+    DEFAULT_ERROR_RESPONSE_NAME = None  # every refusal is listed under its own status
+
+    def _register_pagination_header(self) -> None:
+        """Our pages are counted in the body."""
 
     def _register_error_handlers(self) -> None:
         """Leave errors to ``playhall.web.errors``."""
@@ -55,6 +52,8 @@ class _Parser:
 if TYPE_CHECKING:
     # flask-smorest has no types. Its blueprint is Flask's, with these more.
     class _Blueprint(flask.Blueprint):
+        _prepare_doc_cbks: list[Callable[..., dict[str, Any]]]
+        alt_response: Callable[..., Callable[[View], View]]
         arguments: Callable[..., Any]
         doc: Callable[..., Callable[[View], View]]
         response: Callable[..., Any]
@@ -67,13 +66,29 @@ class Blueprint(_Blueprint):
 
     ARGUMENTS_PARSER = _Parser()
 
+    def __init__(self, name: str, import_name: str, **options: Any) -> None:
+        """Take the arguments of Flask's blueprint."""
+        super().__init__(name, import_name, **options)
+        self._prepare_doc_cbks.append(_add_notes)
+
     def body(self, schema: type[Schema]) -> Callable[[View], View]:
         """Pass the view its validated body, which may be JSON or a form."""
-        return cast("Callable[[View], View]", self.arguments(schema(), required=False))
+
+        def decorate(view: View) -> View:
+            _notes(view).body = schema
+            view = self.refuses(Code.INVALID, Code.TOO_LARGE)(view)
+            return cast("View", self.arguments(schema())(view))
+
+        return decorate
 
     def query(self, schema: type[Schema]) -> Callable[[View], View]:
         """Pass the view its validated query."""
-        return cast("Callable[[View], View]", self.arguments(schema(), location="query"))
+
+        def decorate(view: View) -> View:
+            view = self.refuses(Code.INVALID)(view)
+            return cast("View", self.arguments(schema(), location="query")(view))
+
+        return decorate
 
     def answer(
         self,
@@ -82,12 +97,43 @@ class Blueprint(_Blueprint):
         content_type: str = "",
     ) -> Callable[[Callable[..., object]], Callable[..., flask.Response]]:
         """Describe the view's answer. Unless that is a ``Response``, ``schema`` also writes it."""
-        if content_type:
-            binary = {"type": "string", "format": "binary"}
-            decorator = self.response(status, binary, content_type=content_type)
-        else:
-            decorator = self.response(status, schema)
-        return cast("Callable[[Callable[..., object]], Callable[..., flask.Response]]", decorator)
+        shape = {"type": "string", "format": "binary"} if content_type else schema
+
+        def decorate(view: Callable[..., object]) -> Callable[..., flask.Response]:
+            _notes(view).operation_id = f"{self.name}_{view.__name__}"
+            describe = self.response(status, shape, content_type=content_type or None)
+            return cast("Callable[..., flask.Response]", describe(view))
+
+        return decorate
+
+    def refuses(
+        self, *codes: str, invalid_schema: type[RefusalSchema] | None = None
+    ) -> Callable[[View], View]:
+        """Describe the refusals that the view adds to its schemas', and the shape of its 400."""
+
+        def decorate(view: View) -> View:
+            notes = _notes(view)
+            notes.codes += codes
+            notes.invalid_schema = invalid_schema or notes.invalid_schema
+            notes.operation_id = f"{self.name}_{view.__name__}"
+            return view
+
+        return decorate
+
+    def needs_account(self, view: View) -> View:
+        """Describe a view that refuses a caller with no account."""
+        _notes(view).needs_account = True
+        return self.refuses(Code.UNAUTHORIZED)(view)
+
+
+def _notes(view: Callable[..., Any]) -> Notes:
+    # flask-smorest's decorators hand this attribute on, and its callbacks are given it.
+    return cast("Notes", vars(view).setdefault("_apidoc", {}).setdefault("notes", Notes()))
+
+
+def _add_notes(operation: dict[str, Any], said: dict[str, Any], **_: object) -> dict[str, Any]:
+    notes: Notes | None = said.get("notes")
+    return notes.complete(operation) if notes else operation
 
 
 def open_api(app: Flask) -> flask_smorest.Api:
@@ -99,8 +145,15 @@ def open_api(app: Flask) -> flask_smorest.Api:
         OPENAPI_URL_PREFIX="/api",
         OPENAPI_JSON_PATH="openapi.json",
     )
-    api = _Api(app, spec_kwargs={"servers": [{"url": ".."}], "security": [{}, {"bearer": []}]})
-    api.spec.components.security_scheme("bearer", {"type": "http", "scheme": "bearer"})
+    whole = {
+        "info": {"description": openapi.INTRODUCTION},
+        "servers": [{"url": ".."}],
+        "security": [{}, {"bearer": []}],
+    }
+    api = _Api(app, spec_kwargs=whole)
+    api.spec.components.parameter("lang", "query", openapi.LANGUAGE)
+    for name, scheme in openapi.SECURITY_SCHEMES.items():
+        api.spec.components.security_scheme(name, scheme)
     return api
 
 

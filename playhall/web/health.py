@@ -3,21 +3,33 @@
 import contextlib
 from collections.abc import Callable
 
-from flask import Flask, Response
+from flask import Response
+from marshmallow import fields
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from playhall.hall import current_hall
 from playhall.outages import Unavailable
+from playhall.schemas import Choice, Schema
 from playhall.storage import milestones
+from playhall.web.api import Blueprint
+
+_OUTCOMES = ("ok", "failing")
+
+blueprint = Blueprint("monitoring", __name__)
 
 
-def register(app: Flask) -> None:
-    """Add the routes to ``app``."""
-    app.add_url_rule("/healthz", "health", _health)
-    app.add_url_rule("/metrics", "metrics", _metrics)
+class HealthSchema(Schema):
+    """``checks`` has ``database``, and ``redis`` where there is one."""
+
+    status = Choice(_OUTCOMES, required=True)
+    checks = fields.Dict(values=Choice(_OUTCOMES), required=True)
 
 
-def _health() -> tuple[dict[str, object], int]:
+@blueprint.get("/healthz")
+@blueprint.alt_response(503, schema=HealthSchema, description="A check is failing")
+@blueprint.answer(200, HealthSchema)
+def health() -> tuple[dict[str, object], int]:
+    """Check the database, and Redis."""
     hall = current_hall()
 
     def check_databases() -> None:
@@ -40,7 +52,10 @@ def _outcome(check: Callable[[], None]) -> str:
     return "ok"
 
 
-def _metrics() -> Response:
+@blueprint.get("/metrics")
+@blueprint.answer(200, content_type="text/plain")
+def metrics() -> Response:
+    """Read this process's figures, in Prometheus's text format."""
     hall = current_hall()
     with contextlib.suppress(Unavailable):  # the other figures matter most just then
         counts = hall.rooms.census()

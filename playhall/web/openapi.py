@@ -1,0 +1,97 @@
+"""What OpenAPI says of a route beyond its schemas: its refusals, its credential and its forms."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+import marshmallow
+from marshmallow import fields
+
+from playhall.refusals import Code, Refusal
+from playhall.schemas import Schema, described
+
+JSON = "application/json"
+FORM = "application/x-www-form-urlencoded"
+
+INTRODUCTION = """\
+The REST routes of a Playhall server. Games are played over sockets, which `docs/protocol.md` and
+each game's page beside it describe.
+
+- Any origin may call, with or without a route's final slash. Unknown fields are ignored.
+- `POST /api/accounts` gives a `uuid`, which is the bearer token. Most routes need none.
+- A refusal changes nothing. Match on its `code`; each status lists those that it can have.
+"""
+SECURITY_SCHEMES = {
+    "bearer": {"type": "http", "scheme": "bearer", "description": "An account's `uuid`."},
+    "hostToken": {"type": "http", "scheme": "bearer", "description": "A canvas's `hostToken`."},
+}
+LANGUAGE = {
+    "description": "`es` for messages in Spanish. Anything else gives English.",
+    "schema": {"type": "string"},
+}
+
+
+class RefusalSchema(Schema):
+    """Why a request was refused. Nothing has changed."""
+
+    code = fields.String(required=True, metadata=described("For programs."))
+    message = fields.String(required=True, metadata=described("For people: what to do instead."))
+    errors = fields.Dict(
+        metadata=described(
+            "By field, a list of messages; for an object or a list, these again by key or index. "
+            "`_schema` stands for the whole body."
+        )
+    )
+
+
+@dataclass
+class Notes:
+    """What a view's decorators have said of it."""
+
+    operation_id: str = ""
+    body: type[Schema] | None = None
+    needs_account: bool = False
+    codes: list[str] = field(default_factory=list)
+    invalid_schema: type[RefusalSchema] = RefusalSchema
+
+    def complete(self, operation: dict[str, Any]) -> dict[str, Any]:
+        """``operation``, as flask-smorest has it, with what these notes add."""
+        added: dict[str, Any] = {
+            "operationId": self.operation_id,
+            "parameters": [*operation.get("parameters", ()), "lang"],
+            "responses": self._refusals() | _without_stock_refusals(operation.get("responses", {})),
+        }
+        if self.body:
+            added["requestBody"] = _request_body(self.body())
+        if self.needs_account:
+            added["security"] = [{"bearer": []}]
+        return operation | added
+
+    def _refusals(self) -> dict[int, Any]:
+        by_status = defaultdict(list)
+        for code in dict.fromkeys([*self.codes, Code.INTERNAL, Code.UNAVAILABLE]):
+            by_status[Refusal(code, "").http_status].append(str(code))
+        return {status: self._refusal(status, by_status[status]) for status in sorted(by_status)}
+
+    def _refusal(self, status: int, codes: list[str]) -> dict[str, Any]:
+        shape = self.invalid_schema if status == 400 else RefusalSchema
+        only_these = {"type": "object", "properties": {"code": {"enum": codes}}}
+        return {
+            "description": " or ".join(f"`{code}`" for code in codes),
+            "content": {JSON: {"schema": {"allOf": [shape, only_these]}}},
+        }
+
+
+def _without_stock_refusals(responses: dict[int, Any]) -> dict[int, Any]:
+    """flask-smorest refers to its own by name, and they list no codes."""
+    return {status: said for status, said in responses.items() if not isinstance(said, str)}
+
+
+def _request_body(schema: marshmallow.Schema) -> dict[str, Any]:
+    parts = {part.data_key or name: part for name, part in schema.fields.items()}
+    content: dict[str, Any] = {JSON: {"schema": schema}}
+    if not any(isinstance(part, fields.List) for part in parts.values()):  # a form has no lists
+        nested = [name for name, part in parts.items() if isinstance(part, fields.Nested)]
+        encoding = {name: {"style": "deepObject", "explode": True} for name in nested}
+        content[FORM] = {"schema": schema} | ({"encoding": encoding} if nested else {})
+    return {"required": bool(schema.validate({})), "content": content}
