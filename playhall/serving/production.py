@@ -20,6 +20,7 @@ import eventlet.wsgi
 
 from playhall.factory import create_app
 from playhall.serving.addresses import LISTENING_ON, addresses
+from playhall.serving.capacity import Capacity
 from playhall.serving.closing import Doorman
 from playhall.serving.direct import DirectWebSocket
 from playhall.serving.dozing import Dozer
@@ -76,7 +77,7 @@ class _ServerLog:
 
     def info(self, message: str) -> None:
         error = sys.exception()
-        if isinstance(error, Exception) and not _is_clients_doing(error):
+        if message and isinstance(error, Exception) and not _is_clients_doing(error):
             log.error("A request failed", exc_info=error)
 
 
@@ -112,16 +113,17 @@ def _serve(settings: Settings, host: str, listener: socket.socket) -> bool:
     hall.start()
 
     # Not socketio.run(), which stops at 1,024 connections and lets two servers share a port.
-    doorman = Doorman(app, hall)
+    capacity = Capacity(app, hall)
+    doorman = Doorman(capacity, hall)
     server = eventlet.spawn(
         eventlet.wsgi.server,
         listener,
         doorman,
         environ=environ,
-        max_size=settings.limits.connections,
+        custom_pool=capacity.pool,
         socket_timeout=_IDLE_SECONDS,
         log=_ServerLog(),
-        log_output=False,
+        log_format="",  # no access lines: with log_output off, failures would go unsaid too
         debug=False,
     )
     for label, url in addresses(host, listener.getsockname()[1]):
