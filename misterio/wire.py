@@ -77,7 +77,7 @@ def _setting(sight: Sight) -> Json:
         "name": room.name,
         "round": sight.round,
         "creator": room.creator_id,
-        "seats": [seat.shown() for seat in sight.seats],
+        "seats": [seat.shown() | {"level": seat.bot} for seat in sight.seats],
     }
 
 

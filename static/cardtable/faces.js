@@ -11,7 +11,7 @@ const MOST_LINES = 5;
  * A `data:` address has no origin, so the picture is harmless even when opened in a tab.
  * @param {string} svg
  */
-export function addressOf(svg) {
+function addressOf(svg) {
   const whole = svg.trim().replace(/<svg(?![^>]*\sxmlns\s*=)(?=[\s/>])/, `<svg ${NAMESPACE}`);
   return `data:image/svg+xml,${encodeURIComponent(whole)}`;
 }

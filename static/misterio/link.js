@@ -2,30 +2,16 @@
 
 import { me } from "../playhall/account.js";
 import { Refusal } from "../playhall/api.js";
-import { Connection } from "../playhall/connection.js";
-import { forgetConnection } from "../playhall/connection-badge.js";
+import { NamespaceLink } from "../playhall/room/namespace-link.js";
 
 /** @typedef {(action: string, fields?: object) => Promise<unknown>} Send */
 
 const LONGEST_NAME = 32;
 const MOST_NAMESAKES = 6;
 
-export class Link {
-  /** @type {[string, (payload: any) => void][]} */
-  #listeners = [];
-  /** @type {Connection | null} */
-  #connection = null;
+export class Link extends NamespaceLink {
   /** @type {{id: string, action: string} | null} */
   #visit = null;
-
-  /**
-   * @param {string} name One of the server's events; "connect" each time that it has let us into
-   *   the room; or "refused" if it will not.
-   * @param {(payload: any) => void} listener
-   */
-  on(name, listener) {
-    this.#listeners.push([name, listener]);
-  }
 
   /**
    * The connection stays for `enter`, since a host who went away would hand the lobby over.
@@ -58,8 +44,8 @@ export class Link {
    */
   enter(id, { watching }) {
     this.#visit = { id, action: watching ? "lobby_watch" : "lobby_join" };
-    if (!this.#connection) this.#connect();
-    else if (this.#connection.state === "online") this.#knock();
+    if (!this.connection) this.#connect();
+    else if (this.connection.state === "online") this.#knock();
   }
 
   /**
@@ -68,24 +54,22 @@ export class Link {
    */
   send = async (action, fields = {}) => {
     const place = action.startsWith("lobby_") ? "lobby_name" : "match_name";
-    return this.#connection?.attempt(action, { [place]: this.#visit?.id, ...fields });
+    return this.connection?.attempt(action, { [place]: this.#visit?.id, ...fields });
   };
 
+  /** @override */
   close() {
     this.#visit = null;
-    if (!this.#connection) return;
-    this.#connection.close();
-    forgetConnection(this.#connection);
-    this.#connection = null;
+    super.close();
+  }
+
+  /** @override */
+  greet() {
+    this.#knock();
   }
 
   #connect() {
-    const connection = new Connection("/misterio", { resume: "0" });
-    connection.on("connect", () => this.#knock());
-    connection.onAny((name, payload) => this.#tell(name, payload));
-    connection.onRefused = (refusal) => this.#tell("refused", refusal);
-    this.#connection = connection;
-    return connection;
+    return this.connect("/misterio", { resume: "0" });
   }
 
   /**
@@ -97,23 +81,23 @@ export class Link {
     if (!visit) return;
     const player_name = attempt > 1 ? myNameWith(` ${attempt}`) : undefined;
     try {
-      await this.#connection?.request(visit.action, { lobby_name: visit.id, player_name });
-      if (visit === this.#visit) this.#tell("connect", {});
+      await this.request(visit.action, { lobby_name: visit.id, player_name });
+      if (visit === this.#visit) this.tell("connect", {});
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (visit !== this.#visit || error.code === "OFFLINE") return;
       if (error.code === "NAME_TAKEN" && attempt < MOST_NAMESAKES) return this.#knock(attempt + 1);
-      this.#tell("refused", error);
+      this.tell("refused", error);
     }
   }
 
   /**
+   * @override
    * @param {string} name
-   * @param {unknown} payload
+   * @param {unknown} [payload]
    */
-  #tell(name, payload) {
-    if (!this.#visit) return;
-    for (const [wanted, listener] of this.#listeners) if (wanted === name) listener(payload);
+  tell(name, payload) {
+    if (this.#visit) super.tell(name, payload);
   }
 }
 

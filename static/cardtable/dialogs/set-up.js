@@ -31,7 +31,9 @@ export function mountSetUp(visit, askToExport) {
 function open(visit) {
   const { state, company } = visit;
   const isHost = company.creator === me?.id;
-  find("#table-name", HTMLInputElement).value = state.metadata.name || company.name;
+  const actor = state.actors.get(visit.actor ?? "");
+  const newTableName = offerName("#table-name", state.metadata.name || company.name);
+  const newActorName = offerName("#actor-name", actor?.name ?? "");
   find("#export", HTMLButtonElement).disabled = !isHost;
   find("#slot-list", HTMLElement).replaceChildren(
     ...[...state.slots.values()].map((slot) => {
@@ -48,9 +50,25 @@ function open(visit) {
       return row;
     }),
   );
-  askWithForm("set-up", t("Set up the table"), (fields) =>
-    visit.update(() => ({ metadata: { name: String(fields.get("name")).trim() } })),
-  );
+  askWithForm("set-up", t("Set up the table"), async () => {
+    const [table, name] = [newTableName(), newActorName()];
+    if (!table && !name) return;
+    await visit.update(() => ({
+      metadata: table ? { name: table } : undefined,
+      actors: actor && name ? [{ guid: actor.guid, name }] : undefined,
+    }));
+  });
+}
+
+/**
+ * Fills a field. Only a name that was changed is sent, so as not to undo someone else's change.
+ * @param {string} selector
+ * @param {string} name
+ */
+function offerName(selector, name) {
+  const field = find(selector, HTMLInputElement);
+  field.value = name;
+  return () => (field.value === name ? "" : field.value.trim());
 }
 
 /** @param {() => void} action Takes the place of this dialog. */

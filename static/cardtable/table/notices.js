@@ -6,7 +6,7 @@ import { download } from "../../playhall/api.js";
 import { button, element, find } from "../../playhall/dom.js";
 import { t } from "../../playhall/i18n.js";
 import { showList } from "../../playhall/lists.js";
-import { showRefusal } from "../../playhall/toasts.js";
+import { showRefusal, toast } from "../../playhall/toasts.js";
 import { actorName, cardCount } from "../words.js";
 
 /** @typedef {{id: string, text: string, answers: [string, () => unknown][]}} Notice */
@@ -14,7 +14,6 @@ import { actorName, cardCount } from "../words.js";
 export class Notices {
   /** Only the tab that asked saves the file unbidden. */
   #awaitsExport = false;
-  #hasRefusedExport = false;
   #visit;
 
   /** @param {import("./visit.js").Visit} visit */
@@ -29,8 +28,11 @@ export class Notices {
 
   /** @param {boolean} watching */
   show(watching) {
-    const { export: request } = this.#visit.company;
-    if (!request) this.#awaitsExport = this.#hasRefusedExport = false;
+    const { id, export: request } = this.#visit.company;
+    if (!request && this.#awaitsExport) {
+      this.#awaitsExport = false;
+      if (id) toast(t("The export was called off: someone declined, or the table changed."));
+    }
     if (request?.ready && this.#awaitsExport) this.#save();
     const notices = watching ? [] : [...this.#seats(), ...this.#offers(), ...this.#export()];
     showList(find("#notices", HTMLElement), notices, drawNotice);
@@ -76,7 +78,10 @@ export class Notices {
     if (!request) return [];
     const id = "export";
     /** @param {boolean} agree */
-    const answer = (agree) => this.#visit.ask("agree-export", { agree });
+    const answer = (agree) => {
+      this.#awaitsExport = false;
+      return this.#visit.ask("agree-export", { agree });
+    };
     if (creator === me?.id) {
       /** @type {Notice["answers"][number]} */
       const close = [request.ready ? t("Close") : t("Cancel"), () => answer(false)];
@@ -87,24 +92,19 @@ export class Notices {
       const awaited = seats.filter(
         ({ number, accountId }) => accountId !== creator && !request.agreed.includes(number),
       );
-      const names = awaited.map(({ name }) => name).join(", ");
+      const names = awaited.map(({ number }) => this.#nameAt(number)).join(", ");
       return [
         { id, text: t("The export waits for {names} to agree.", { names }), answers: [close] },
       ];
     }
-    if (!actor || this.#hasRefusedExport || request.agreed.includes(this.#ownSeat())) return [];
-    const refuse = () => {
-      this.#hasRefusedExport = true;
-      this.#visit.onChange();
-      answer(false);
-    };
+    if (!actor || request.agreed.includes(this.#ownSeat())) return [];
     return [
       {
         id,
         text: t("The host wants to export the table. The file shows every card, yours too."),
         answers: [
           [t("Agree"), () => answer(true)],
-          [t("Decline"), refuse],
+          [t("Decline"), () => answer(false)],
         ],
       },
     ];
@@ -125,7 +125,9 @@ export class Notices {
 
   /** @param {number} seat */
   #nameAt(seat) {
-    return this.#visit.company.seats.find(({ number }) => number === seat)?.name ?? "";
+    const { company, state } = this.#visit;
+    const sitter = company.seats.find(({ number }) => number === seat);
+    return state.actors.get(sitter?.actor ?? "")?.name || (sitter?.name ?? "");
   }
 }
 

@@ -5,7 +5,7 @@ import { find } from "../../playhall/dom.js";
 import { t } from "../../playhall/i18n.js";
 import { foldPanel } from "../../playhall/panels.js";
 import { Room } from "../../playhall/room/room.js";
-import { showSeats } from "../../playhall/turns/seats.js";
+import { peopleIn, showSeats } from "../../playhall/turns/seats.js";
 import { mountSetUp } from "../dialogs/set-up.js";
 import { Link } from "../link.js";
 import { keepingFocus } from "./cards.js";
@@ -38,9 +38,7 @@ export class TableScreen {
     mountLog(visit);
     mountCounters(visit);
     mountSetUp(visit, () => this.#notices.askToExport());
-    mountRoomChat(room, () =>
-      visit.company.seats.map(({ accountId, name }) => ({ id: accountId ?? name, name })),
-    );
+    mountRoomChat(room, () => peopleIn(visit.company.seats));
     link.on("connect", () => {
       this.#isArriving = true;
     });
@@ -96,9 +94,6 @@ export class TableScreen {
       creator,
     );
     find(".spectator-note", HTMLElement).hidden = !this.#room.watching;
-    if (!id) return;
-    const title = visit.state.metadata.name || name;
-    find("#room-name", HTMLElement).textContent = title;
-    document.title = `${title} · Card table · Playhall`;
+    if (id) this.#room.showName(visit.state.metadata.name || name);
   }
 }

@@ -24,7 +24,7 @@ const SCALE_STEP = 0.25;
 /** @type {Tool["on"]} */
 const source = ({ state, selection }) => slotOf(state, selection.cards[0]);
 /** @type {Tool["on"]} */
-export const movable = (visit) => ifWritable(visit, source(visit));
+const movable = (visit) => ifWritable(visit, source(visit));
 /** @type {Tool["on"]} */
 export const movableOnFelt = (visit) => {
   const slot = movable(visit);

@@ -1,12 +1,12 @@
 /** A visit to a game: joins the link, the state, the stage and the room's shared parts. */
 
 import { mountRoomChat } from "../../playhall/chat/room-chat.js";
-import { find } from "../../playhall/dom.js";
 import { t } from "../../playhall/i18n.js";
 import { Room } from "../../playhall/room/room.js";
 import { toast } from "../../playhall/toasts.js";
 import { Countdown } from "../../playhall/turns/countdown.js";
 import { Replay } from "../../playhall/turns/replay.js";
+import { peopleIn } from "../../playhall/turns/seats.js";
 import { Link } from "../link.js";
 import { explainKick } from "./headlines.js";
 import { Stage } from "./stage.js";
@@ -19,13 +19,10 @@ export class GameScreen {
   #stage = new Stage(this.#room);
   #countdown = new Countdown();
   #replay = new Replay(this.#room, () => this.#draw());
-  #cameForReplay = false;
 
   constructor() {
     this.#room.onEnd.push(() => this.#forget());
-    mountRoomChat(this.#room, () =>
-      this.#game.players.map(({ accountId, name }) => ({ id: accountId ?? name, name })),
-    );
+    mountRoomChat(this.#room, () => peopleIn(this.#game.players));
     this.#link.onAny((name, payload) => {
       this.#game = afterMessage(this.#game, name, payload);
     });
@@ -41,7 +38,7 @@ export class GameScreen {
    */
   open(id, onLeft) {
     this.#room.onLeft = onLeft;
-    this.#cameForReplay = new URLSearchParams(location.search).has("replay");
+    this.#replay.arrive();
     this.#room.moveTo(id);
     this.#link.open(this.#room.watching ? "watch" : "join", id);
   }
@@ -53,9 +50,7 @@ export class GameScreen {
   /** @param {number | null} timeLeft */
   #catchUp(timeLeft) {
     this.#countdown.set(timeLeft);
-    if (this.#game.phase !== "OVER") this.#replay.close();
-    else if (this.#cameForReplay) this.#replay.open();
-    this.#cameForReplay = false;
+    this.#replay.follow(this.#game.phase === "OVER");
     this.#draw();
   }
 
@@ -65,20 +60,18 @@ export class GameScreen {
     const steps = this.#replay.stepsSoFar;
     const replaying = steps.length > 0;
     this.#stage.show(replaying ? afterSteps(game, steps) : game, { replaying });
-    find("#room-name", HTMLElement).textContent = game.name;
-    document.title = `${game.name} · Hangman · Playhall`;
+    this.#room.showName(game.name);
   }
 
   /** @param {string} reason */
   #refuse(reason) {
     if (this.#game.phase) toast(reason, "refusal");
-    else this.#end({ title: t("You cannot join this room"), reason });
+    else this.#room.end(t("You cannot join this room"), reason);
   }
 
   /** @param {ReturnType<typeof explainKick>} ending */
   #end({ title, reason, canWatch }) {
-    find("#watch-instead", HTMLElement).hidden = !canWatch;
-    this.#room.end(title, reason);
+    this.#room.end(title, reason, { canWatch });
   }
 
   #forget() {

@@ -1,9 +1,10 @@
 /** Draws a game on the stage, and turns what the player does there into messages. */
 
 import { me } from "../../playhall/account.js";
-import { find, findAll, onClick } from "../../playhall/dom.js";
+import { find, onClick } from "../../playhall/dom.js";
 import { t } from "../../playhall/i18n.js";
 import { showSeats, showTable } from "../../playhall/turns/seats.js";
+import { showOnly } from "../../playhall/turns/stage-parts.js";
 import { showHeadline } from "../../playhall/turns/turn-bar.js";
 import { showGallows, showWord } from "./board.js";
 import { headlineOf } from "./headlines.js";
@@ -42,7 +43,7 @@ export class Stage {
     showWord(game);
     this.#keys.show(game);
     this.#showPlayers(game, replaying);
-    this.#showOnly(partsFor(game, replaying));
+    this.#showParts(partsFor(game, replaying));
     if (!owesAWord(game)) this.#secret.value = "";
   }
 
@@ -70,11 +71,9 @@ export class Stage {
   }
 
   /** @param {Record<string, boolean>} wanted By `data-when`. */
-  #showOnly(wanted) {
+  #showParts(wanted) {
     const focused = document.activeElement;
-    for (const part of findAll("[data-when]", HTMLElement, this.#stage)) {
-      part.hidden = !wanted[part.dataset.when ?? ""];
-    }
+    showOnly(wanted);
     find(".spectator-note a", HTMLElement).hidden = !wanted.table;
     // A focus that went with its part is handed on. Not to "Play again", where the Enter that
     // made the last guess could wipe the result off everyone's screen.

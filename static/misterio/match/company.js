@@ -8,11 +8,15 @@ import { faceOf, showSeats, showTable } from "../../playhall/turns/seats.js";
 
 const FEWEST_PLAYERS = 2;
 const MOST_PLAYERS = 6;
+const LEVELS = new Map([
+  ["easy", t("Easy")],
+  ["hard", t("Hard")],
+]);
 
 /** @param {import("../link.js").Send} send */
 export function mountLobby(send) {
   onClick("#start-match", () => send("lobby_start_match"));
-  for (const level of ["easy", "hard"]) {
+  for (const level of LEVELS.keys()) {
     onClick(`#add-bot [value=${level}]`, () => send("lobby_add_bot", { level }));
   }
 }
@@ -26,7 +30,8 @@ export function showCompany(room, { players }, creator) {
   // Positions are left out, so that a move redraws no list.
   const seats = players.map((player) => {
     const { id, name, accountId, bot, away, awaited, monogram } = player;
-    return { id, name, accountId, bot, away, awaited, monogram, role: plightOf(player) };
+    const level = LEVELS.get(player.level ?? "");
+    return { id, name, accountId, bot, level, away, awaited, monogram, role: plightOf(player) };
   });
   /** @param {{id: number}} seat */
   const removeBot = ({ id }) => room.connection.send("lobby_remove_bot", { number: id });

@@ -2,12 +2,12 @@
 
 import { announce } from "../../playhall/announcer.js";
 import { mountRoomChat } from "../../playhall/chat/room-chat.js";
-import { find } from "../../playhall/dom.js";
 import { t } from "../../playhall/i18n.js";
 import { Room } from "../../playhall/room/room.js";
 import { toast } from "../../playhall/toasts.js";
 import { Countdown } from "../../playhall/turns/countdown.js";
 import { Replay } from "../../playhall/turns/replay.js";
+import { peopleIn } from "../../playhall/turns/seats.js";
 import { matchOf } from "../state/match.js";
 import { Stage } from "./stage.js";
 
@@ -26,7 +26,6 @@ export class MatchScreen {
   /** @type {News | null} */
   #news = null;
   #countdown = new Countdown();
-  #cameForReplay = false;
   #room;
   #stage;
   #replay;
@@ -37,12 +36,10 @@ export class MatchScreen {
     this.#stage = new Stage(this.#room);
     this.#replay = new Replay(this.#room, () => this.#draw());
     this.#room.onEnd.push(() => this.#forget());
-    mountRoomChat(this.#room, () =>
-      (this.#news?.seats ?? []).map(({ accountId, name }) => ({ id: accountId ?? name, name })),
-    );
+    mountRoomChat(this.#room, () => peopleIn(this.#news?.seats ?? []));
     link.on("view", (news) => this.#catchUp(news));
     link.on("refused", (refusal) => this.#turnAway(refusal));
-    link.on("removed", ({ message }) => this.#end(t("Your visit is over"), message, false));
+    link.on("removed", ({ message }) => this.#room.end(t("Your visit is over"), message));
     link.on("turn_skipped", ({ player_name: name }) =>
       toast(t("{name} is in a trap, and misses a turn.", { name })),
     );
@@ -57,7 +54,7 @@ export class MatchScreen {
    * @param {() => void} onLeft
    */
   open(id, onLeft) {
-    this.#cameForReplay = new URLSearchParams(location.search).has("replay");
+    this.#replay.arrive();
     this.#room.onLeft = onLeft;
     this.#room.moveTo(id);
     this.#room.connection.enter(id, this.#room);
@@ -71,11 +68,8 @@ export class MatchScreen {
   #catchUp(news) {
     this.#news = news;
     this.#countdown.set(news.milliseconds_left);
-    if (news.view.phase !== "OVER") this.#replay.close();
-    else if (this.#cameForReplay) this.#replay.open();
-    this.#cameForReplay = false;
-    find("#room-name", HTMLElement).textContent = news.name;
-    document.title = `${news.name} · Misterio · Playhall`;
+    this.#replay.follow(news.view.phase === "OVER");
+    this.#room.showName(news.name);
     this.#draw();
   }
 
@@ -88,26 +82,13 @@ export class MatchScreen {
   /** @param {import("../../playhall/api.js").Refusal} refusal */
   #turnAway({ code, message }) {
     const canWatch = NO_SEAT.includes(code);
-    if (canWatch && this.#cameForReplay) {
+    if (canWatch && this.#replay.isAwaited) {
       this.#room.watching = true;
       this.#room.connection.enter(this.#room.id, this.#room);
     } else {
-      this.#end(
-        canWatch ? t("No seat is free") : t("You cannot join this room"),
-        message,
-        canWatch,
-      );
+      const title = canWatch ? t("No seat is free") : t("You cannot join this room");
+      this.#room.end(title, message, { canWatch });
     }
-  }
-
-  /**
-   * @param {string} title
-   * @param {string} reason
-   * @param {boolean} canWatch
-   */
-  #end(title, reason, canWatch) {
-    find("#watch-instead", HTMLElement).hidden = !canWatch;
-    this.#room.end(title, reason);
   }
 
   #forget() {

@@ -4,6 +4,7 @@ import { openDialog } from "../../playhall/dialogs.js";
 import { find, findAll, onClick } from "../../playhall/dom.js";
 import { showList } from "../../playhall/lists.js";
 import { foldPanel } from "../../playhall/panels.js";
+import { showOnly } from "../../playhall/turns/stage-parts.js";
 import { showHeadline } from "../../playhall/turns/turn-bar.js";
 import { faceUp } from "../cards.js";
 import { AnswerDialog } from "../dialogs/answer.js";
@@ -48,8 +49,7 @@ export class Stage {
   show(match, creator) {
     const before = this.#match;
     this.#match = match;
-    this.#stage.dataset.state = "open";
-    this.#showOnly(partsFor(match));
+    this.#showParts(partsFor(match));
     if (match.phase !== before?.phase) arrangePanels(match);
     showHeadline(headlineOf(match));
     showCompany(this.#room, match, creator);
@@ -86,10 +86,8 @@ export class Stage {
   }
 
   /** @param {Record<string, boolean>} wanted By `data-when`. */
-  #showOnly(wanted) {
-    for (const part of findAll("[data-when]", HTMLElement, this.#stage)) {
-      part.hidden = !wanted[part.dataset.when ?? ""];
-    }
+  #showParts(wanted) {
+    showOnly(wanted);
     find(".spectator-note a", HTMLElement).hidden = !wanted.lobby;
   }
 

@@ -5,7 +5,8 @@
  * @typedef {import("./corridors.js").Square} Square
  * @typedef {{type: string, name: string}} Card
  * @typedef {{card: string, column: number | null, mark: "yes" | "no" | "maybe"}} Mark
- * @typedef {import("../../playhall/turns/replay.js").Step["seats"]} Seats
+ * @typedef {(import("../../playhall/turns/replay.js").Step["seats"][number]
+ *   & {level?: string | null})[]} Seats
  *
  * @typedef {Square & {number: number, name: string, square: string, cards: number,
  *   trapped: boolean, out: boolean, left: boolean}} Pawn
@@ -56,7 +57,8 @@ export function matchOf({ view, seats }, replaying = false) {
     const letters = initials[at] + (initials.indexOf(initials[at]) < at ? at + 1 : "");
     const monogram = { letters, tint: TINTS[at] };
     const id = pawn.number;
-    return { ...pawn, id, accountId, bot, away, monogram, awaited: id === awaited };
+    const level = seat?.level ?? undefined;
+    return { ...pawn, id, accountId, bot, level, away, monogram, awaited: id === awaited };
   });
   return { ...view, players, replaying };
 }

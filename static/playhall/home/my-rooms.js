@@ -1,7 +1,7 @@
 /** The rooms that this player belongs to; first, those that are waiting for them. */
 
 import { me } from "../account.js";
-import { request } from "../api.js";
+import { Refusal, request } from "../api.js";
 import { broker } from "../chat/broker.js";
 import { find, iconButton, onClick } from "../dom.js";
 import { t } from "../i18n.js";
@@ -15,6 +15,7 @@ import { door, roomCard } from "./room-card.js";
 
 /** More would push the games off the first screen. */
 const SHOWN_AT_FIRST = 4;
+const REFRESH_MS = 10_000;
 
 let showsAll = false;
 /** @type {string | undefined} */
@@ -32,14 +33,31 @@ export function mountMyRooms(game) {
     hear: ({ type }) => ["your-turn", "standing"].includes(type) && refreshAloud(),
     catchUp: refresh,
   });
-  // Nothing announces a move made, or a room joined, in another tab.
-  document.addEventListener("visibilitychange", () => document.hidden || refreshAloud());
+  // Nothing announces a move made, a room joined or a game ended in another tab or on another device.
+  const refreshIfSeen = () => {
+    const isSeen = !document.hidden && !find(".home-lists", HTMLElement).closest("[hidden]");
+    if (isSeen && isReachable()) refresh().catch(ignoreRefusal);
+  };
+  document.addEventListener("visibilitychange", refreshIfSeen);
+  setInterval(refreshIfSeen, REFRESH_MS);
   onClick("#all-my-rooms", () => {
     showsAll = true;
     refreshAloud();
   });
   signedIn.then(refreshAloud);
   return refreshAloud;
+}
+
+/**
+ * The player asked for nothing, and the next try is near.
+ * @param {unknown} error
+ */
+function ignoreRefusal(error) {
+  if (!(error instanceof Refusal)) throw error;
+}
+
+function isReachable() {
+  return find("#connection", HTMLElement).dataset.state !== "reconnecting";
 }
 
 async function refresh() {

@@ -59,6 +59,12 @@ export class Room {
     showCurtain("loading");
   }
 
+  /** @param {string} name */
+  showName(name) {
+    find("#room-name", HTMLElement).textContent = name;
+    document.title = `${name} · ${find(".room-title a", HTMLElement).textContent} · Playhall`;
+  }
+
   /** Stops listening. The player keeps their place. */
   close() {
     for (const listener of this.onEnd) listener();
@@ -69,10 +75,12 @@ export class Room {
    * Drops the curtain. Reconnecting would make the player a member again.
    * @param {string} title
    * @param {string} reason
+   * @param {{canWatch?: boolean}} [offer] For a player who found no seat.
    */
-  end(title, reason) {
+  end(title, reason, { canWatch = false } = {}) {
     this.close();
     showCurtain("ended");
+    for (const link of findAll("#watch-instead", HTMLElement)) link.hidden = !canWatch;
     find("#ending h2", HTMLElement).textContent = title;
     find("#ending p", HTMLElement).textContent = reason;
     find("#ending a:not([hidden])", HTMLElement).focus();

@@ -3,13 +3,14 @@
 import { me } from "../account.js";
 import { request, urlOf } from "../api.js";
 import { mountRoomChat } from "../chat/room-chat.js";
-import { find, findAll, onClick } from "../dom.js";
+import { find, onClick } from "../dom.js";
 import { t } from "../i18n.js";
 import { Room } from "../room/room.js";
 import { signedIn } from "../shell.js";
 import { Countdown } from "./countdown.js";
 import { Replay } from "./replay.js";
 import { showSeats, showTable } from "./seats.js";
+import { showOnly } from "./stage-parts.js";
 import { StartScreen } from "./start-screen.js";
 import { showHeadline } from "./turn-bar.js";
 
@@ -135,14 +136,5 @@ class Visit {
     if (number === null) return { title: t("A draw"), detail: "", tint: "lilac" };
     const title = isMe ? t("You win!") : t("{name} wins", { name });
     return { seat, title, detail: "", tint: isMe ? "mint" : "lilac" };
-  }
-}
-
-/** @param {Record<string, boolean>} wanted By `data-when`. */
-function showOnly(wanted) {
-  const stage = find("#stage", HTMLElement);
-  stage.dataset.state = "open";
-  for (const part of findAll("[data-when]", HTMLElement, stage)) {
-    part.hidden = !wanted[part.dataset.when ?? ""];
   }
 }

@@ -13,6 +13,8 @@ import { showRefusal } from "../toasts.js";
  */
 
 export class Replay {
+  /** Whether the address asks for the replay, until the game's first news. */
+  isAwaited = false;
   /** @type {Step[]} Empty while closed. */
   #steps = [];
   #slider = find("#replay-step", HTMLInputElement);
@@ -39,6 +41,18 @@ export class Replay {
   /** The steps up to the one on show, or none while closed. */
   get stepsSoFar() {
     return this.#steps.slice(0, this.#slider.valueAsNumber + 1);
+  }
+
+  /** Reads the address, on entering a room. */
+  arrive() {
+    this.isAwaited = new URLSearchParams(location.search).has("replay");
+  }
+
+  /** @param {boolean} isOver Told on all news of the live game, whose next round ends a replay. */
+  follow(isOver) {
+    if (!isOver) this.close();
+    else if (this.isAwaited) this.open();
+    this.isAwaited = false;
   }
 
   /** @param {{round?: string}} [query] The last round, unless it says otherwise. */

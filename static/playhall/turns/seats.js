@@ -14,6 +14,7 @@ import { showRefusal } from "../toasts.js";
  * @property {string} name
  * @property {number | null} accountId Null for a guest or a computer player.
  * @property {boolean} bot
+ * @property {string} [level] How well a computer player plays, in the page's language.
  * @property {boolean} away
  * @property {boolean} [awaited] Whether the game is waiting for them.
  * @property {Badge} [role] One of the game's own, such as dealer.
@@ -64,6 +65,7 @@ export function showTable(seats, size, removeBot) {
   showList(find("#table", HTMLElement), places, ({ seat }) => {
     if (!seat) return element("li", { class: "is-free" }, icon("players"), t("Free seat"));
     const place = element("li", {}, faceOf(seat), nameOf(seat));
+    if (seat.level) place.append(element("span", { class: "badge level tint-sky" }, seat.level));
     if (seat.bot && removeBot) {
       const label = t("Remove {name}", { name: seat.name });
       place.append(iconButton("close", label, () => removeBot(seat)));
@@ -71,6 +73,14 @@ export function showTable(seats, size, removeBot) {
     return place;
   });
   find("#add-bot", HTMLElement).hidden = !removeBot;
+}
+
+/**
+ * The players as a chat knows them.
+ * @param {Pick<Seat, "accountId" | "name">[]} seats
+ */
+export function peopleIn(seats) {
+  return seats.map(({ accountId, name }) => ({ id: accountId ?? name, name }));
 }
 
 /** @param {Pick<Seat, "accountId" | "name" | "monogram">} seat */
@@ -90,12 +100,13 @@ function nameOf({ name }) {
  * @param {number | null} creator
  * @returns {Badge[]}
  */
-function badgesOf({ accountId, bot, away, role }, creator) {
+function badgesOf({ accountId, bot, level, away, role }, creator) {
   const hosts = accountId !== null && accountId === creator;
+  const computer = [t("Computer player"), level ?? []].flat().join(": ");
   return [
     hosts ? { mark: "crown", tint: "sun", label: t("host") } : [],
     role ?? [],
-    bot ? { mark: "robot", tint: "sky", label: t("Computer player") } : [],
+    bot ? { mark: "robot", tint: "sky", label: computer } : [],
     away ? { mark: "decay", tint: "peach", label: t("Away") } : [],
   ].flat();
 }
