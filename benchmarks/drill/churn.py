@@ -3,17 +3,18 @@
 import asyncio
 
 from benchmarks.drill import servers
-from benchmarks.drill.findings import Findings, mib
+from benchmarks.drill.findings import DrillError, Findings, mib
 from benchmarks.drill.players import Canvas, CardTable, Hangman, Misterio, Player
 from benchmarks.drill.troupe import SETTINGS
-from benchmarks.drill.wire import eventually, new_account
+from benchmarks.drill.wire import Refused, eventually, new_account
 from playhall.limits import MIB
 
 _BATCHES = 10
 _WARMING_BATCHES = 2
 _MOVES = 3
 _FLAT_BYTES = 4 * MIB  # about 500 bytes a room
-_KINDS = {Hangman: 2, Misterio: 2, CardTable: 1, Canvas: 1}
+_KINDS = (Hangman, Misterio, CardTable, Canvas)
+_TRIES = 10
 _LIFETIMES = ("idle_room_seconds", "replay_seconds", "idle_canvas_seconds")
 
 
@@ -28,7 +29,7 @@ async def run(findings: Findings, *, short: bool) -> None:
             return await server.metric("playhall_rooms") == at_first
 
         for _ in range(batches):
-            await asyncio.gather(*(_visit(server.port, *kind, each) for kind in _KINDS.items()))
+            await asyncio.gather(*(_visit(server.port, kind, each) for kind in _KINDS))
             findings.promise("Every room of a batch expires", await eventually(have_expired))
             sizes.append(server.memory())
     judge(findings, sizes, each * len(_KINDS))
@@ -43,12 +44,28 @@ def judge(findings: Findings, sizes: list[int], per_batch: int) -> None:
     findings.promise(f"Memory grows by under {mib(_FLAT_BYTES)}", growth < _FLAT_BYTES)
 
 
-async def _visit(port: int, kind: type[Player], seats: int, rooms: int) -> None:
+async def _visit(port: int, kind: type[Player], rooms: int) -> None:
     for number in range(rooms):
-        if number % 10 == 0:
-            uuids = [await new_account(port) for _ in range(seats)]
-        player = kind(uuids, lambda _: port)
+        is_tenth = number % 10 == 0
+        if is_tenth:
+            uuids = [await new_account(port) for _ in range(kind.fewest_seats)]
         # Some games of Hangman are finished, and so expire with a replay.
-        for _ in range(kind.moves_per_room if kind is Hangman and number % 10 == 0 else _MOVES):
-            await player.play()
-        player.hang_up()
+        moves = kind.moves_per_room if kind is Hangman and is_tenth else _MOVES
+        await _play(kind(uuids, lambda _: port), moves)
+
+
+async def _play(player: Player, moves: int) -> None:
+    """On a busy machine a room can expire before its first player is in. Another is made."""
+    for _ in range(_TRIES):
+        try:
+            while player.count < moves:
+                await player.play()
+        except Refused as refusal:
+            if player.count or refusal.code not in {"NOT_FOUND", "NO_GAME_FOUND"}:
+                raise
+            player.room = None
+        else:
+            return
+        finally:
+            player.hang_up()
+    raise DrillError(f"Every room of {player.name} expired before it could be played.")

@@ -50,7 +50,8 @@ def color_at(index: int) -> int:
 async def open_polling(port: int, query: str = "") -> str:
     """Gives the path of a polling session that has asked for the namespace ``/``."""
     path = f"/socket.io/?EIO=4&transport=polling&{query}"
-    path += "&sid=" + orjson.loads((await fetch(port, "GET", path)).accepted()[1:])["sid"]
+    opening = orjson.loads((await fetch(port, "GET", path)).accepted()[1:])
+    path += f"&sid={opening['sid']}"
     (await fetch(port, "POST", path, b"40")).accepted()
     return path
 

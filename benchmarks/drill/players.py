@@ -35,6 +35,7 @@ class Player(ABC):
 
     name: str
     moves_per_room: int
+    fewest_seats = 1
     # With turns, the next move depends on whether an unanswered one was made. Others skip it.
     has_turns = True
 
@@ -127,6 +128,7 @@ class Hangman(Player):
 
     name = "Hangman"
     moves_per_room = 26
+    fewest_seats = 2
 
     async def _begin(self) -> str:
         words = ["sphinx of black quartz judge my vow"]
@@ -175,6 +177,7 @@ class Misterio(Player):
 
     name = "Misterio"
     moves_per_room = 90
+    fewest_seats = 2
     _TRAPS = frozenset({(6, 6), (6, 13), (13, 6), (13, 13)})
 
     def __init__(self, uuids: list[str], port_of: Callable[[int], int]) -> None:

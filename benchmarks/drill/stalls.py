@@ -133,11 +133,8 @@ async def _sockjs_http(method: str, transport: str, stage: Stage) -> bool:
         await reader.readuntil(b"\r\n\r\n")
         questions = _LISTEN + _ASK_HISTORY * (size // _HISTORY_BYTES + 1)
         (await fetch(port, "POST", f"{session}/xhr_send", doors.sockjs(questions))).accepted()
-
-        async def is_told() -> bool:
-            return (await fetch(port, "POST", f"{session}/xhr")).body.startswith(b"c[1008")
-
-        return await eventually(is_told)
+        # A closed session says why for five seconds. After that its name opens a new one.
+        return (await fetch(port, "POST", f"{session}/xhr")).body.startswith((b"c[1008", b"o\n"))
 
 
 _STALLS: dict[str, Stall] = {

@@ -25,9 +25,9 @@ def test_http_errors_are_json_refusals(any_server):
         b'{"name": NaN}',
         b'{"name": "\\ud800"}',
         b"\xff",
-        b"[" * 5000,
     ):
         assert http_refusal(post(data=body)) == (400, "INVALID"), body[:20]
+    assert http_refusal(post(data=b"[" * 5000)) == (413, "TOO_LARGE")
 
 
 def test_a_refusal_is_in_spanish_on_request(any_server):

@@ -1,0 +1,11 @@
+import pytest
+
+from benchmarks.drill.drills import DRILLS, hold
+
+
+@pytest.mark.parametrize("name", DRILLS)
+def test_every_promise_that_needs_no_speed_holds(name):
+    findings = hold(name, short=True)
+
+    assert findings.promises
+    assert not [promise for promise in findings.broken if not promise.timed], str(findings)
