@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from flask import current_app, request
+from flask import abort, current_app, request
 from marshmallow import fields
 
 from chat.post_office import PostOffice
@@ -16,7 +16,6 @@ from playhall.schemas import LARGEST_NUMBER, Schema, WholeNumber
 from playhall.web.api import Blueprint
 
 EXTENSION = "chat"
-_ID = f"int(max={LARGEST_NUMBER})"
 _YEAR_MINUTES = 365 * 24 * 60
 
 blueprint = Blueprint("chat", __name__, url_prefix="/api")
@@ -61,6 +60,13 @@ class FlaggedMessageSchema(Schema):
     event = fields.String(required=True)
 
 
+@blueprint.url_value_preprocessor
+def _require_storable_ids(_endpoint: str | None, ids: dict[str, int] | None) -> None:
+    # Not `int(max=...)`: Werkzeug answers its failure with 405 where a path has two methods.
+    if any(number > LARGEST_NUMBER for number in (ids or {}).values()):
+        abort(404)
+
+
 @blueprint.get("/chat")
 @blueprint.answer(200, ChatStandingSchema)
 @blueprint.refuses(Code.UNAUTHORIZED)
@@ -80,7 +86,7 @@ def flagged() -> list[dict[str, object]]:
     return [message.for_moderators() for message in _as_moderator().history.flagged()]
 
 
-@blueprint.delete(f"/moderation/flagged/<{_ID}:message_id>")
+@blueprint.delete("/moderation/flagged/<int:message_id>")
 @blueprint.answer(204)
 @blueprint.needs_account
 @blueprint.refuses(Code.FORBIDDEN, Code.NOT_FOUND)
@@ -89,7 +95,7 @@ def clear_flag(message_id: int) -> None:
     _as_moderator().history.clear_flag(message_id)
 
 
-@blueprint.delete(f"/moderation/messages/<{_ID}:message_id>")
+@blueprint.delete("/moderation/messages/<int:message_id>")
 @blueprint.answer(204)
 @blueprint.needs_account
 @blueprint.refuses(Code.FORBIDDEN, Code.NOT_FOUND)
@@ -109,7 +115,7 @@ def restricted() -> list[dict[str, object]]:
     return [vars(accounts[key]) | standing.shown() for key, standing in standings.items()]
 
 
-@blueprint.put(f"/moderation/accounts/<{_ID}:account_id>/mute")
+@blueprint.put("/moderation/accounts/<int:account_id>/mute")
 @blueprint.body(MuteSchema)
 @blueprint.answer(204)
 @blueprint.needs_account
@@ -119,7 +125,7 @@ def mute(body: dict[str, int], account_id: int) -> None:
     _restrict(account_id, muted_until=current_hall().tasks.time() + 60 * body["minutes"])
 
 
-@blueprint.delete(f"/moderation/accounts/<{_ID}:account_id>/mute")
+@blueprint.delete("/moderation/accounts/<int:account_id>/mute")
 @blueprint.answer(204)
 @blueprint.needs_account
 @blueprint.refuses(Code.FORBIDDEN, Code.NOT_FOUND)
@@ -128,7 +134,7 @@ def unmute(account_id: int) -> None:
     _restrict(account_id, muted_until=0)
 
 
-@blueprint.put(f"/moderation/accounts/<{_ID}:account_id>/ban")
+@blueprint.put("/moderation/accounts/<int:account_id>/ban")
 @blueprint.answer(204)
 @blueprint.needs_account
 @blueprint.refuses(Code.FORBIDDEN, Code.NOT_FOUND)
@@ -139,7 +145,7 @@ def ban(account_id: int) -> None:
     current_hall().usher.expel(account_id, banned(BANNED))
 
 
-@blueprint.delete(f"/moderation/accounts/<{_ID}:account_id>/ban")
+@blueprint.delete("/moderation/accounts/<int:account_id>/ban")
 @blueprint.answer(204)
 @blueprint.needs_account
 @blueprint.refuses(Code.FORBIDDEN, Code.NOT_FOUND)

@@ -112,6 +112,7 @@ def rename(body: dict[str, str]) -> Account:
 @blueprint.post("/accounts/me/transfers")
 @blueprint.answer(201, TransferSchema)
 @blueprint.needs_account
+@blueprint.refuses(Code.TOO_LARGE)
 def start_transfer() -> dict[str, object]:
     """Make a link that carries your account to another device."""
     account = current_account()

@@ -122,7 +122,7 @@ def read(room_id: str) -> Json:
 
 @blueprint.get("/<room_id>/qr.svg")
 @blueprint.answer(200, content_type="image/svg+xml")
-@blueprint.refuses(Code.NOT_FOUND)
+@blueprint.refuses(Code.NOT_FOUND, Code.TOO_LARGE)
 def qr(room_id: str) -> Response:
     """Draw a room's invite link as a QR code."""
     room = listing.require_room(current_hall(), room_id)

@@ -179,7 +179,7 @@ def _read_form() -> dict[str, Any]:
     """``a[b]`` and ``a.b`` nest. An empty box is one that was not filled in."""
     body: dict[str, Any] = {}
     for name, value in request.form.items():
-        if not value:
+        if not name or not value:  # a multipart body's part may have no name at all
             continue
         nested = re.fullmatch(r"(\w+)(?:\[(\w+)\]|\.(\w+))", name)
         group = body.setdefault(nested[1], {}) if nested else body
