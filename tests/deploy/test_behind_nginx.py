@@ -16,6 +16,8 @@ from tests.harness.stomp_client import TRANSPORTS
 from tests.harness.visitors import Visitor
 from tests.harness.waiting import PATIENCE
 
+pytestmark = pytest.mark.timeout(300)  # the first test also waits for five programs to start
+
 # As on a network that lets no WebSocket through.
 NO_WEBSOCKETS = """window.WebSocket = class extends WebSocket {
   constructor(...given) { super(...given); this.close(); }
