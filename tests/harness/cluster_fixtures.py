@@ -26,6 +26,7 @@ class Cluster:
         for number in range(size):
             (own := folder / f"server-{number}").mkdir()
             self.servers.append(Server(COMMANDS["eventlet"], own, {**urls, **env}))
+            self.servers[-1].stores += [self.postgres.folder / "data" / "pg_wal", self.redis.folder]
 
     def heal(self) -> None:
         """Start whatever is not running, and wait until every server says that all is well."""

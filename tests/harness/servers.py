@@ -55,6 +55,7 @@ class Server:
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.data_dir = folder / "data"
+        self.stores = [self.data_dir]
         self.env = {**plain_environment(), "PLAYHALL_DATA_DIR": str(self.data_dir), **env}
         self._command = [*command, "--port", str(self.port)]
         self._cwd = cwd
@@ -71,6 +72,11 @@ class Server:
     @property
     def running(self) -> bool:
         return self._process is not None and self._process.poll() is None
+
+    def stored(self) -> bytes:
+        """Every byte of its data."""
+        paths = (path for folder in self.stores for path in folder.rglob("*") if path.is_file())
+        return b"".join(path.read_bytes() for path in paths)
 
     def request(self, method: str, path: str, **options: Any) -> requests.Response:
         """One HTTP request, with no cookies kept from earlier ones."""

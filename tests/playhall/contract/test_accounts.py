@@ -82,9 +82,7 @@ def test_the_credential_is_in_neither_the_data_folder_nor_the_log(any_server):
     account = new_account(any_server, "Findable Name")
     me(any_server, bearer(account["uuid"]))
 
-    stored = b"".join(
-        path.read_bytes() for path in any_server.data_dir.rglob("*") if path.is_file()
-    )
+    stored = any_server.stored()
 
     assert b"Findable Name" in stored
     assert account["uuid"].encode() not in stored + any_server.log.encode()

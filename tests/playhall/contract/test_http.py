@@ -6,9 +6,12 @@ from tests.harness.refusals import error_code, http_refusal
 
 
 def test_a_healthy_server_says_so_with_or_without_the_final_slash(any_server):
+    checks = {"database": "ok"} | (
+        {"redis": "ok"} if "PLAYHALL_REDIS_URL" in any_server.env else {}
+    )
     for path in ("/healthz", "/healthz/"):
         response = any_server.request("GET", path, allow_redirects=False)
-        assert response.json() == {"status": "ok", "checks": {"database": "ok"}}
+        assert response.json() == {"status": "ok", "checks": checks}
 
 
 def test_http_errors_are_json_refusals(any_server):
