@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from playhall.outages import Unavailable
 from playhall.storage.database import Database, take_turn
+from playhall.storage.statements import Statement
 from playhall.tasks import Tasks
 
 T = TypeVar("T")
@@ -22,6 +23,10 @@ _parts = sa.Table(
     sa.Column("part", sa.String(64), primary_key=True),
     sa.Column("data", sa.LargeBinary, nullable=False),
 )
+_OWN = _parts.c.room_id == sa.bindparam("room_id"), _parts.c.part == sa.bindparam("part")
+_READ = Statement(sa.select(_parts.c.data).where(*_OWN))
+_DROP = Statement(_parts.delete().where(*_OWN))
+_WRITE = Statement(_parts.insert())
 
 
 class Checkpoints:
@@ -45,19 +50,18 @@ class Checkpoints:
         The part ``PLACE`` is how far along a log they are, in digits. A save that is behind the
         stored one is passed over: its process was paused, and another has saved since.
         """
-        own = _parts.c.room_id == room_id
 
         def replace(db: sa.Connection) -> None:
             take_turn(db, f"checkpoint {room_id}")
             if PLACE in parts:
-                stored = db.scalar(sa.select(_parts.c.data).where(own, _parts.c.part == PLACE))
+                stored = _READ.scalar(db, room_id=room_id, part=PLACE)
                 if int(stored or 0) > int(parts[PLACE]):
                     return
-            db.execute(_parts.delete().where(own, _parts.c.part.in_([*parts, *drop])))
+            _DROP.run(db, [{"room_id": room_id, "part": name} for name in (*parts, *drop)])
             rows = [
                 {"room_id": room_id, "part": name, "data": data} for name, data in parts.items()
             ]
-            db.execute(_parts.insert(), rows)
+            _WRITE.run(db, rows)
 
         try:
             self._run(replace)

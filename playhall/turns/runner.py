@@ -3,20 +3,17 @@
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
-from dataclasses import replace
-from functools import partial
 from typing import Any, Generic
-
-from sqlalchemy.orm import Session
 
 from playhall.accounts.nicknames import nickname
 from playhall.accounts.register import Account
 from playhall.hall import Hall
-from playhall.outages import Damaged, Unavailable
-from playhall.refusals import Code, Refusal, as_refusal
+from playhall.outages import Damaged
+from playhall.refusals import Code, Refusal
 from playhall.rooms.directory import Room, no_such_room
 from playhall.turns import record as records
 from playhall.turns import store
+from playhall.turns.caretaker import Caretaker
 from playhall.turns.keeper import Change, Keeper
 from playhall.turns.match import Match
 from playhall.turns.model import Event, Phase, Seat, State, TurnGame
@@ -25,8 +22,6 @@ from playhall.turns.sights import Attendee, Scene, Sight
 from playhall.turns.table import Table, roll_of
 
 log = logging.getLogger(__name__)
-
-EXPIRED = "EXPIRED"
 
 # Of the seats that a connection holds, and the number of the awaited one, the seat that acts.
 Choose = Callable[[Sequence[Seat], int | None], Seat]
@@ -45,18 +40,10 @@ class Runner(Generic[State]):
         self.keeper = Keeper(hall, game)
         self._hall = hall
         hall.runners[game.name] = self
-        hall.on_start.append(self._recover)
-        hall.bus.on_lost.append(lambda node: hall.tasks.after(0, partial(self._recover, node)))
-        hall.bus.on_roll_call.append(self._check_in)
-        hall.on_close.append(self._close)
+        Caretaker(hall, game.name, self.keeper)
         self._tell: Callable[[tuple[str, Event]], None] = hall.bus.topic(
             f"{game.name}.relay", tuple[str, Event], lambda heard: self.relay_here(*heard)
         )
-        hall.usher.on_put_out.append(self._unseat_account)
-        hall.rooms.on_new_creator.append(self._follow_creator)
-        hall.rooms.before_delete.append(self._wait_for_move)
-        hall.rooms.on_delete.append(self._send_away)
-        hall.accounts.on_rename.append(self._rename)
 
     def create(
         self,
@@ -252,62 +239,6 @@ class Runner(Generic[State]):
         if table is None or attendee not in table.attendees:
             raise no_such_room()
         return table
-
-    def _unseat_account(self, room: Room, account_id: int) -> None:
-        if room.game == self.game.name:
-            # A damaged room must not hold on to its members, or cut a ban short.
-            with suppress(Damaged), self.keeper.changing(self.keeper.tables.of(room)) as change:
-                for seat in [s for s in change.match.record.seats if s.account_id == account_id]:
-                    change.match.unseat(seat)
-
-    def _follow_creator(self, room: Room) -> None:
-        if room.game == self.game.name and (table := self.keeper.tables.in_use(room.id)):
-            table.room = replace(table.room, creator_id=room.creator_id)
-            with suppress(Refusal), self.keeper.changing(table) as change:  # it may have gone
-                change.match.touch()
-
-    def _wait_for_move(self, session: Session, room: Room) -> None:
-        """A move locks its match and then its room. The other order would be a deadlock."""
-        if room.game == self.game.name:
-            with suppress(Refusal):
-                store.load(session.connection(), room.id, lock=True)
-
-    def _check_in(self) -> None:
-        """This process may have been given up for dead, and struck from its matches' records."""
-        for table in self.keeper.tables.attended():
-            self.keeper.owe(table)
-
-    def _send_away(self, room: Room) -> None:
-        table = self.keeper.tables.in_use(room.id)
-        for attendee in list(table.attendees) if table else ():
-            attendee.visit.dismiss(Refusal(EXPIRED, "This room has closed."))
-
-    def _rename(self, account: Account) -> None:
-        for table in self.keeper.tables.attended():
-            if own := [a for a in table.attendees if a.visit.account_id == account.id]:
-                for attendee in own:
-                    attendee.name = account.name
-                self.keeper.visit(table)
-
-    def _recover(self, node: str | None = None) -> None:
-        """End the seats of a dead server's guests, and rest its clocks."""
-        try:
-            with self._hall.database.reading() as session:
-                room_ids = store.attended(session, self.game.name, node)
-            for room in filter(None, map(self._hall.rooms.get, room_ids)):
-                self.keeper.visit(self.keeper.tables.of(room))
-        except Unavailable:
-            self._hall.tasks.after(1, partial(self._recover, node))
-
-    def _close(self) -> None:
-        for table in self.keeper.tables.attended():
-            try:
-                with self.keeper.changing(table) as change:
-                    change.attendees = []
-            except Unavailable:
-                return  # whoever opens these rooms next will find that we have gone
-            except Exception as error:  # noqa: BLE001
-                as_refusal(error, f"Closing the game {table.room.name!r}")
 
 
 def not_seated() -> Refusal:
