@@ -1,8 +1,10 @@
 """What every page has, as a player uses it."""
 
-from playwright.sync_api import Page, expect
+from playwright.sync_api import Locator, Page, expect
 
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True, "is_mobile": True}
+
+_MOST_TAB_STOPS = 60
 
 _CUT_OFF = """() => [...document.querySelectorAll("a, button, input, label, select")]
     .filter((control) => control.checkVisibility())
@@ -36,6 +38,20 @@ class Visitor:
 
     def confirm(self, label: str) -> None:
         self.dialog.get_by_role("button", name=label, exact=True).click()
+
+    def tab_to(self, control: Locator) -> None:
+        """Reach a control by the Tab key alone."""
+        expect(control).to_be_visible()
+        for _ in range(_MOST_TAB_STOPS):
+            if control.evaluate("control => control === document.activeElement"):
+                return
+            self.page.keyboard.press("Tab")
+        raise AssertionError(f"Tab never reaches {control}")
+
+    def key_in(self, label: str) -> None:
+        """Press a button by keyboard."""
+        self.tab_to(self.page.get_by_role("button", name=label, exact=True))
+        self.page.keyboard.press("Enter")
 
     def open_menu(self) -> None:
         self.page.locator("#account-button").click()

@@ -39,6 +39,7 @@ function showMats({ state, actor, pile }) {
       { type: "button", class: "slot-label", "aria-label": words, "aria-pressed": String(chosen) },
       mark && icon(mark),
       element("bdi", { class: "clipped" }, name),
+      " ",
       element("b", {}, String(count)),
     );
     const mat = element("div", { class: loose ? "mat is-loose" : "mat", "data-slot": id }, label);

@@ -1,5 +1,6 @@
 /** The keys on the screen, and the real ones. */
 
+import { keepOneTabStop, mountArrowKeys } from "../../playhall/arrow-keys.js";
 import { button, find, icon } from "../../playhall/dom.js";
 import { t } from "../../playhall/i18n.js";
 import { showList } from "../../playhall/lists.js";
@@ -14,6 +15,7 @@ export class Keys {
   /** @param {(key: string) => void} guess Called out of turn too: the server says what is wrong. */
   constructor(guess) {
     this.#guess = guess;
+    mountArrowKeys(this.#keys);
     addEventListener("keydown", (event) => this.#type(event));
   }
 
@@ -26,6 +28,7 @@ export class Keys {
       correct: guessed.includes(id) ? isRevealedIn(id, wordState, language) : null,
     }));
     showList(this.#keys, keys, ({ id, correct }) => this.#draw(id, correct));
+    keepOneTabStop(this.#keys);
     this.#keys.classList.toggle("is-my-turn", isGuessing(game) && game.guesser === game.me);
   }
 

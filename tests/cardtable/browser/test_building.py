@@ -96,3 +96,49 @@ def test_a_faulty_file_is_refused_beside_its_field_with_its_line(arrive):
     ada.page.expected_errors.append("400")
     ada.import_table(b"<GameState>\n<Deck>\n</GameState>")
     expect(ada.page.locator("#table-file-error")).to_contain_text("3")
+
+
+def test_the_table_and_a_player_are_renamed_and_an_export_is_declined(arrive):
+    ada = arrive("Ada")
+    bob = arrive("Bob", ada.create())
+    ada.press("Set up")
+    ada.dialog.get_by_label("Name of the table").fill("Friday & co")
+    ada.dialog.get_by_label("Your name at this table").fill("The bank")
+    ada.confirm("Save")
+    expect(bob.page).to_have_title("Friday & co · Card table · Playhall")
+    expect(bob.rival("The bank")).to_be_visible()
+
+    ada.press("Set up")
+    ada.confirm("Export")
+    expect(ada.notices).to_contain_text("waits for Bob")
+    bob.press("Decline")
+    expect(ada.toasts).to_contain_text("The export was called off")
+    for player in (ada, bob):
+        expect(player.notices).to_be_empty()
+
+
+def test_a_card_gets_its_face_from_a_file_and_then_it_and_its_slot_are_removed(arrive):
+    face = (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 7 10"><title>Lighthouse</title></svg>'
+    )
+    ada = arrive("Ada")
+    ada.create("empty")
+    ada.press("New slot")
+    ada.dialog.get_by_label("Name").fill("Shelf")
+    ada.confirm("Save")
+    ada.press("New card")
+    ada.dialog.get_by_label("Name").fill("Beacon")
+    ada.dialog.get_by_text("Use your own pictures").click()
+    file = {"name": "face.svg", "mimeType": "image/svg+xml", "buffer": face.encode()}
+    ada.dialog.get_by_label("Front, as SVG").set_input_files(file)
+    ada.confirm("Add")
+    expect(ada.on_felt.locator("img")).to_have_attribute("src", re.compile("Lighthouse"))
+
+    ada.tap(ada.top_of("Shelf"))
+    ada.use("Details")
+    ada.confirm("Remove the card")
+    ada.confirm("Remove")
+    ada.expect_count("Shelf", 0)
+    ada.use("Edit")
+    ada.confirm("Remove")
+    expect(ada.label("Shelf")).to_have_count(0)

@@ -76,3 +76,19 @@ def test_forty_letters_fit_a_phone_and_keys_answer_to_touch(new_game, arrive):
     ada.page.set_viewport_size({"width": 700, "height": 360})
     for part in (ada.tiles.first, ada.tiles.last, ada.key("Z")):
         expect(part).to_be_in_viewport(ratio=0.9)
+
+
+def test_the_keyboard_alone_plays_a_round_and_starts_the_next(new_game, arrive):
+    game = new_game()
+    ada, bob = arrive("Ada", game), arrive("Bob", game)
+    ada.guess("O")
+    bob.wait_for_turn()
+    bob.tab_to(bob.key("A"))
+    bob.page.keyboard.press("ArrowRight")
+    bob.page.keyboard.press("Enter")
+    expect(bob.key("B")).to_have_accessible_name("B: a miss")
+    expect(bob.key("B")).to_be_focused()
+    ada.guess("X")
+    expect(bob.headline).to_have_text("You win!")
+    bob.key_in("Play again")
+    ada.sees("..")

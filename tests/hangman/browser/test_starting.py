@@ -84,3 +84,15 @@ def test_the_hall_offers_a_game_in_play_to_watch_and_a_finished_one_to_replay(
     ada.page.goto(server.url)
     ada.page.get_by_role("link", name="Replay: Solo").click()
     expect(ada.page.get_by_role("slider", name="Replay")).to_be_focused()
+
+
+def test_the_creator_kicks_a_guest_who_has_no_account(server, new_game, arrive, open_client):
+    game = new_game(playerCount=3)
+    ada = arrive("Ada", game)
+    guest = open_client(server.url, namespace="/hangman")
+    assert guest.call("join", {"roomCode": game.rsplit("/", 1)[1]})["ok"]
+    ada.roster.get_by_role("button", name="Kick").click()
+    expect(ada.dialog).to_contain_text("They have no account")
+    ada.confirm("Kick")
+    guest.take("kick")
+    expect(ada.roster).to_have_count(1)

@@ -16,6 +16,7 @@ class Detective(Visitor):
         self.detail = page.locator("#turn-bar hgroup p")
         self.next_step = page.locator("#actions .button-primary")
         self.question = page.locator("#answer")
+        self.answers = self.question.locator(".card-button:enabled, #answer-none:visible")
         self.seats = page.locator("#table li:not(.is-free)")
         self.theory = page.locator("#theory")
 
@@ -45,6 +46,12 @@ class Detective(Visitor):
         button.click()
         button.wait_for_element_state("hidden")
 
+    def take_by_keyboard(self, kind: str) -> None:
+        button = self.action(kind).first.element_handle()
+        self.tab_to(self.action(kind).first)
+        self.page.keyboard.press("Enter")
+        button.wait_for_element_state("hidden")
+
     def name_cards(self, cards: list[str]) -> None:
         """Fill in the open suspicion or accusation, and send it."""
         for card in cards:
@@ -57,7 +64,7 @@ class Detective(Visitor):
         self.name_cards(cards)
 
     def answer(self) -> None:
-        self.question.locator(".card-button:enabled, #answer-none:visible").first.click()
+        self.answers.first.click()
 
 
 def seat_everyone(players: list[Detective]) -> list[Detective]:
@@ -72,13 +79,13 @@ def seat_everyone(players: list[Detective]) -> list[Detective]:
     return players[first:] + players[:first]
 
 
-def walk_to_a_room(players: list[Detective]) -> list[Detective]:
+def walk_to_a_room(players: list[Detective], take=Detective.take) -> list[Detective]:
     """Take the obvious steps until someone can suspect. Give the players from that one on."""
     for _ in range(MOST_STEPS):
         kind = players[0].next_step.get_attribute("value")
         if kind == "suspect":
             return players
-        players[0].take(kind)
+        take(players[0], kind)
         if kind == "end":
             players = players[1:] + players[:1]
     raise AssertionError("Nobody reached a room")

@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.harness.visitors import PHONE
-from tests.misterio.browser.pages import envelope_of, seat_everyone, walk_to_a_room
+from tests.misterio.browser.pages import Detective, envelope_of, seat_everyone, walk_to_a_room
 
 # Stays in the match for as long as it lasts: every dialog gets its first choice.
 TAKE_THE_OBVIOUS_STEP = """() => {
@@ -62,6 +62,7 @@ def test_one_person_plays_five_computer_players_to_the_end(start_server, arrive)
     for seated in range(2, 7):
         ada.press("Add a hard computer player")
         expect(ada.seats).to_have_count(seated)
+    expect(ada.seats.last).to_contain_text("Hard")
     ada.press("Start the game")
     ada.page.wait_for_function(TAKE_THE_OBVIOUS_STEP, polling=50, timeout=90_000)
     expect(ada.headline).to_contain_text("wins")
@@ -95,30 +96,39 @@ def test_a_reload_and_a_crash_bring_back_the_hand_the_marks_and_the_question(sta
     expect(asker.page.locator("#finding")).to_be_visible()
 
 
-def test_the_keyboard_alone_rolls_moves_marks_and_accuses(arrive):
+def test_the_keyboard_alone_moves_suspects_answers_marks_and_accuses(arrive):
     ada = arrive("Ada")
-    first, second = seat_everyone([ada, arrive("Bob", ada.create())])
-    keys = first.page.keyboard
-    expect(first.action("roll")).to_be_focused()
+    players = seat_everyone([ada, arrive("Bob", ada.create())])
+    keys = players[0].page.keyboard
+    expect(players[0].action("roll")).to_be_focused()
     keys.press("Enter")
-    expect(first.detail).to_contain_text("You rolled")
-    expect(first.next_step).to_be_focused()
+    expect(players[0].detail).to_contain_text("You rolled")
+    expect(players[0].next_step).to_be_focused()
     keys.press("Shift+Tab")
-    expect(first.page.locator(".lit:focus")).to_have_count(1)
+    expect(players[0].page.locator(".lit:focus")).to_have_count(1)
     keys.press("ArrowRight")
     keys.press("Enter")
-    expect(first.action("end")).to_be_visible()
-    expect(first.page.locator("#announcer")).to_contain_text("Your turn")
+    expect(players[0].action("end")).to_be_visible()
+    expect(players[0].page.locator("#announcer")).to_contain_text("Your turn")
 
-    first.page.locator("#notes button").first.focus()
+    asker, asked = walk_to_a_room(players, Detective.take_by_keyboard)
+    keys = asker.page.keyboard
+    asker.key_in("Suspect")
+    for key in ["Space", "Tab", "Space", "Enter"]:
+        keys.press(key)
+    asked.tab_to(asked.answers.first)
+    asked.page.keyboard.press("Enter")
+    asker.key_in("Got it")
+
+    asker.tab_to(asker.page.locator("#notes button").first)
     keys.press("ArrowDown")
     keys.press("ArrowRight")
-    expect(first.page.locator("#notes tr:nth-child(2) td:nth-child(3) button")).to_be_focused()
+    expect(asker.page.locator("#notes tr:nth-child(2) td:nth-child(3) button")).to_be_focused()
 
-    first.action("accuse").press("Enter")
+    asker.key_in("Accuse")
     for key in ["Space", "Tab", "Space", "Tab", "Space", "Enter"]:
         keys.press(key)
-    expect(second.headline).to_contain_text("win")
+    expect(asked.headline).to_contain_text("win")
 
 
 def test_on_a_phone_a_tap_beside_a_lit_square_moves_there(arrive):

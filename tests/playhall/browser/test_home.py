@@ -105,3 +105,15 @@ def test_no_control_is_cut_off_a_phone_even_in_spanish(server, visit):
     new_room(server, "M" * 64, phone.account)
     expect(phone.page.locator("#open-rooms")).to_contain_text("M" * 64)
     assert phone.controls_cut_off_a_phone() == []
+
+
+def test_my_rooms_keep_up_with_what_i_do_on_another_device(server, visit):
+    laptop = visit(server, "Ada", path=None)
+    laptop.page.clock.install()
+    room = new_room(server, "Elsewhere", laptop.account, private=True)
+    laptop.page.goto(server.url)
+    laptop.wait_until_live()
+    expect(laptop.page.locator("#my-rooms")).to_contain_text("Elsewhere")
+    server.request("POST", f"/api/rooms/{room}/leave", headers=bearer(laptop.account["uuid"]))
+    laptop.page.clock.fast_forward(10_000)
+    expect(laptop.page.locator("#my-rooms")).to_be_hidden()
