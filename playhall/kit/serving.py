@@ -12,7 +12,8 @@ from marshmallow import fields
 from playhall.accounts.credentials import identify
 from playhall.hall import Hall
 from playhall.kit.namespace import BOT_LEVEL, GameNamespace
-from playhall.rooms.directory import Room
+from playhall.refusals import Code
+from playhall.rooms.directory import NAME_IN_USE, Room
 from playhall.rooms.pages import add_single_page
 from playhall.schemas import ROOM_NAME_LENGTH, Flag, Schema, Text, WholeNumber
 from playhall.turns.model import Json, State, TurnGame
@@ -62,8 +63,11 @@ def _rooms_route(
         "bots": WholeNumber(0, _MOST_BOTS if runner.game.think else 0, load_default=0),
     }
 
+    schema: type[Schema] = type(f"New{name.title()}Schema", (Schema,), {**options, **shared})
+
     @blueprint.post("/rooms")
-    @blueprint.body(Schema.from_dict({**options, **shared}, name=f"New{name.title()}Schema"))
+    @blueprint.refuses(NAME_IN_USE, Code.RATE_LIMITED, Code.LIMIT_REACHED)
+    @blueprint.body(schema)
     @blueprint.answer(201, MadeRoomSchema)
     def create(given: Json) -> Room:
         """Make a room."""
