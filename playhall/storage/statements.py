@@ -26,8 +26,10 @@ class Statement:
         """Execute it for each of ``rows``."""
         if db.dialect.name == "sqlite":
             _driver(db).executemany(self._sqlite, rows)
-        elif rows:
-            db.execute(self._clause, rows)
+            return
+        # Given several rows, psycopg uses a pipeline, which it cannot leave if the server goes.
+        for row in rows:
+            db.execute(self._clause, row)
 
 
 def _driver(db: Connection) -> Any:
