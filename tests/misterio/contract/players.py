@@ -225,6 +225,13 @@ def deal_until(fits, *players):
             return match
         players[0].send("match_accuse", **match.envelope)
         match.all_hear("game_over")
+        # A client with our additions would go on hearing of this match during the next.
+        staying = [player for player in players if player.client.received("view")]
+        while staying:
+            staying[0].send("lobby_leave")
+            for player in staying:
+                player.hear("player_left")
+            del staying[0]
     raise AssertionError("No deal fits")
 
 
