@@ -7,10 +7,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.harness.programs import require_program
 from tests.harness.servers import ROOT, plain_environment
-from tests.harness.waiting import wait_until
 
 pytestmark = pytest.mark.timeout(600)
 
@@ -72,12 +72,12 @@ def assert_the_pages_work(server, open_page) -> None:
 
     page.goto(f"{server.url}/pixelsmash/", wait_until="networkidle")
     page.locator(f'a[href$="/pixelsmash/{canvas["id"]}"]').first.click()
-    wait_until(
-        lambda: page.title() and server.request("GET", "/game/").json()[0]["online"], "the socket"
-    )
+    expect(page.locator("#stage")).to_have_attribute("data-state", "open")
+    assert server.request("GET", "/game/").json()[0]["online"] == 1
 
     assert page.evaluate("document.fonts.load('1em Montserrat').then(faces => faces.length)")
-    assert failures == []
+    # The gallery may have been refreshing its pictures when it was left.
+    assert [failure for failure in failures if failure[1] != "net::ERR_ABORTED"] == []
     assert server.request("GET", "/static/vendor/swagger-ui-bundle.js").ok
     english, spanish = (server.request("GET", f"/game/nope?lang={lang}") for lang in ("en", "es"))
     assert english.json()["message"] != spanish.json()["message"]
