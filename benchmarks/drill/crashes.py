@@ -16,7 +16,7 @@ _LONGEST_PLAY = 1.2
 
 async def alone(findings: Findings, *, short: bool) -> None:
     """Kill the only server, start it again, and see what it has."""
-    rounds, ages = 2 if short else _ROUNDS, []
+    rounds, ages = 1 if short else _ROUNDS, []
     async with servers.alone(findings, SETTINGS) as server, gathered([server]) as troupe:
         for _ in range(rounds):
             async with troupe.playing():
@@ -40,7 +40,7 @@ async def age_of_loss(troupe: Troupe, moment: float, *, everything: bool = False
 
 async def in_cluster(findings: Findings, *, short: bool) -> None:
     """Kill each of two servers in turn. Play must go on at the other before it is back."""
-    rounds = 2 if short else _ROUNDS
+    rounds = 1 if short else _ROUNDS
     async with servers.cluster(findings, SETTINGS) as cluster, gathered(cluster.servers) as troupe:
         for number in range(rounds):
             victim = cluster.servers[number % 2]

@@ -67,9 +67,9 @@ async def run(findings: Findings, *, short: bool) -> None:
                 await asyncio.sleep(seconds)
                 findings.note(f"{crowd:,} viewers, no writes in {seconds} s: {meter.read()}")
             meter, writes = _Meter(client), seconds * _WRITES_PER_SECOND
-            await _paint(viewers, writes)
+            took = await _paint(viewers, writes)
             measured.append(meter.read())
-            findings.note(f"{crowd:,} viewers, {writes} writes in {seconds} s: {measured[-1]}")
+            findings.note(f"{crowd:,} viewers, {writes} writes in {took:.1f} s: {measured[-1]}")
         for viewer in viewers:
             viewer.close()
     for name, few, many in zip(Traffic._fields, *measured, strict=True):
@@ -78,13 +78,14 @@ async def run(findings: Findings, *, short: bool) -> None:
         findings.promise(f"{name} does not grow with the crowd", many < 2 * few)
 
 
-async def _paint(viewers: list[Socket], writes: int) -> None:
-    """Ends when every viewer has the last write."""
+async def _paint(viewers: list[Socket], writes: int) -> float:
+    """Gives the seconds until every viewer had the last write."""
     began = time.monotonic()
     for index in range(writes):
         await asyncio.sleep(began + index / _WRITES_PER_SECOND - time.monotonic())
         last = await viewers[0].ask("set-pixel", doors.pixel(index, _SIDE))
     await until(lambda: all(_seq(viewer) >= last["seq"] for viewer in viewers), "every viewer")
+    return time.monotonic() - began
 
 
 def _seq(viewer: Socket) -> int:

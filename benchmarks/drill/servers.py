@@ -108,7 +108,7 @@ class Server:
     def check_log(self, findings: Findings) -> None:
         """Faults are expected; a traceback means one that the server was not ready for."""
         _, found, rest = "".join(self.log).partition(_TRACEBACK)
-        findings.promise(f"No traceback is logged{rest[-4000:]}", not found)
+        findings.promise(f"No traceback is logged{rest[:6000]}", not found)
 
     def _keep_log(self, child: "subprocess.Popen[str]") -> None:
         if child.stdout:
