@@ -3,6 +3,7 @@
 import asyncio
 import dataclasses
 import shutil
+import signal
 
 from click.testing import CliRunner
 
@@ -36,10 +37,10 @@ async def lose_one_move_of_each(findings, copy):
     return troupe.players
 
 
-def test_the_loss_of_a_single_acknowledged_move_is_found_in_every_game(tmp_path):
+def test_the_loss_of_a_single_acknowledged_move_is_found_in_every_game(tmp_path, apart):
     findings = Findings()
 
-    players = asyncio.run(lose_one_move_of_each(findings, tmp_path / "copy"))
+    players = apart(asyncio.run, lose_one_move_of_each(findings, tmp_path / "copy"))
 
     assert [len(player.lost) for player in players] == [1] * 6
     assert [promise.text for promise in findings.broken] == [
@@ -61,13 +62,14 @@ def test_a_new_limit_needs_a_trial_or_a_reason():
     assert limits.unexplained(more) == {"dice"}
 
 
-def test_a_broken_promise_is_printed_and_fails_the_command(monkeypatch):
+def test_a_broken_promise_is_printed_and_fails_the_command(monkeypatch, apart):
     async def hopeless(findings, *, short):
         findings.promise("Pigs fly", False)
 
     monkeypatch.setitem(drills.DRILLS, "crash", hopeless)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)  # pytest's handlers stay
 
-    result = CliRunner().invoke(main, ["--only", "crash"])
+    result = apart(CliRunner().invoke, main, ["--only", "crash"])
 
     assert result.exit_code == 1
     assert "BROKEN: Pigs fly" in result.output
