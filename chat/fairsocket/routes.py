@@ -1,6 +1,7 @@
 """The addresses under ``/fairsocket``. SockJS fixes their statuses and headers."""
 
 import secrets
+import time
 from functools import partial
 from typing import cast
 
@@ -96,8 +97,9 @@ def send(server: str, name: str) -> Response:
         return _text("There is no such session. Open a new one.", 404)
     _require_owner(session)
     body = whole_body()
-    with current_hall().metrics.command_seconds.labels(PREFIX).time():
-        session.link.receive("".join(frames.read_messages(body)))
+    began = time.perf_counter()
+    session.link.receive("".join(frames.read_messages(body)))
+    current_hall().metrics.command_seconds.labels(PREFIX).observe(time.perf_counter() - began)
     return _text("", 204)
 
 

@@ -63,6 +63,7 @@ class Broadcast:
         self._metrics = metrics
         self._due_at = 0.0
         self._last_writer = ""
+        self._is_shared = False  # by several writers, since the last frame
         self._rows = state.Rows(canvas.board)
         self._sending = threading.Lock()
         self._frame_booked = False
@@ -83,6 +84,7 @@ class Broadcast:
     def note_writer(self, sid: str) -> None:
         """With ``lock`` held: doze while a crowd paints, but never for one writer's sake alone."""
         if sid != self._last_writer and self._frame_booked:
+            self._is_shared = True
             self._tasks.doze()
         self._last_writer = sid
 
@@ -165,6 +167,9 @@ class Broadcast:
     def _start_frame(self) -> None:
         self._frame_booked, now = False, self._tasks.now()
         is_on_the_beat = 0 <= now - self._next_frame < _TOLERABLE_DELAY
+        if self._is_shared:
+            self._is_shared = False
+            self._tasks.doze()
         self._next_frame = (self._next_frame if is_on_the_beat else now) + FRAME_SECONDS
         if self._packed and self._packed.seq < self._canvas.board.seq and not self._awaiting:
             self._packed = None

@@ -19,7 +19,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from flask import Response, request
-from prometheus_client import Histogram
 from wsproto.frame_protocol import CloseReason
 
 from playhall.hall import current_hall
@@ -27,6 +26,7 @@ from playhall.limits import Limits
 from playhall.serving.backlog import Backlog
 from playhall.serving.upgrade import serve_websocket
 from playhall.serving.websocket import EagerWebSocket, Terms, WebSocket
+from playhall.timings import Timing
 
 log = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ _GOODBYE_SECONDS = 2.0
 class Conversation:
     """The request's own thread iterates over what the client says. Any thread may send or close."""
 
-    def __init__(self, websocket: WebSocket, seconds: Histogram) -> None:
+    def __init__(self, websocket: WebSocket, seconds: Timing) -> None:
         """Made by ``converse``. As it is, it suits a WebSocket whose writes never wait."""
         self._websocket = websocket
         self._seconds = seconds
@@ -82,7 +82,7 @@ class _QueuedConversation(Conversation):
     """With a writer thread, for a WebSocket whose writes wait."""
 
     def __init__(
-        self, websocket: WebSocket, seconds: Histogram, capacity: int, ping_seconds: float
+        self, websocket: WebSocket, seconds: Timing, capacity: int, ping_seconds: float
     ) -> None:
         super().__init__(websocket, seconds)
         self._ping_seconds = ping_seconds

@@ -9,7 +9,7 @@ import contextlib
 import socket
 from collections import deque
 from collections.abc import Sequence
-from operator import methodcaller
+from operator import call
 from typing import Any
 
 import eventlet
@@ -27,12 +27,14 @@ _SMALL_BYTES, _BUNDLE_BYTES = 1024, 16 * 1024
 class DirectWebSocket(EagerWebSocket):
     """Made, read and hung up by the request's own green thread."""
 
-    def __init__(self, sock: socket.socket, terms: Terms) -> None:
+    def __init__(self, sock: socket.socket, terms: Terms, tray: "Tray") -> None:
         """Wrap one of eventlet's sockets."""
         super().__init__(sock, terms)
         self.backlog = 0
         self._terms = terms
         self._raw: socket.socket = sock.fd  # type: ignore[attr-defined]
+        self._send = self._raw.send
+        self._tray = tray
         self._hub = get_hub()
         self._reader = eventlet.getcurrent()
         self._listener: Any = None
@@ -54,7 +56,7 @@ class DirectWebSocket(EagerWebSocket):
             return False
         if self._waiting is None:
             try:
-                sent = self._raw.send(data)
+                sent = self._send(data)
             except BlockingIOError:
                 sent = 0
             except OSError:
@@ -69,32 +71,34 @@ class DirectWebSocket(EagerWebSocket):
     @staticmethod
     def push_all(websockets: Sequence["DirectWebSocket"], data: bytes) -> list["DirectWebSocket"]:
         """See ``EagerWebSocket``. No Python runs between the system calls, where it is slowest."""
-        clear, waiting = [], []
+        clear, parcels, waiting = [], [], []
         for each in websockets:
-            if each._waiting is None and not each._held and not each._is_closing:
+            if each._waiting is not None or each._is_closing:
+                if each.push(data):
+                    waiting.append(each)
+            elif parcel := each._held + data:
+                each._held = b""
                 clear.append(each)
-            elif each.push(data):
-                waiting.append(each)
-        raws = [each._raw for each in clear]
-        writes, sent = map(methodcaller("send", data), raws), list[int]()
+                parcels.append(parcel)
+        writes, sent = map(call, [each._send for each in clear], parcels), list[int]()
         while len(sent) < len(clear):
             try:
                 sent.extend(writes)
             except OSError:
                 sent.append(0)  # `push` will meet the same error, and deal with it
-        if sum(sent) < len(data) * len(clear):
-            rests = ((each, data[count:]) for each, count in zip(clear, sent, strict=True))
-            waiting += [each for each, rest in rests if each.push(rest)]
+        if sum(sent) < sum(map(len, parcels)):
+            written = zip(clear, parcels, sent, strict=True)
+            waiting += [each for each, parcel, count in written if each.push(parcel[count:])]
         return waiting
 
-    def hold(self, data: bytes) -> bool:
+    def hold(self, data: bytes) -> None:
         """See ``EagerWebSocket``."""
         if len(self._held) + len(data) > _BUNDLE_BYTES:
             self.push(data)
-            return False
-        is_first = not self._held
+            return
+        if not self._held:
+            self._tray.holding.append(self)
         self._held += data
-        return is_first
 
     def keep_alive(self) -> None:
         """See ``EagerWebSocket``."""
@@ -129,7 +133,7 @@ class DirectWebSocket(EagerWebSocket):
     def _write(self, data: bytes, *, is_last: bool = False) -> None:
         if self._is_closing:
             raise BrokenPipeError
-        self.push(data)
+        self.hold(data)
 
     def _keep(self, data: bytes) -> None:
         if self._waiting is None:
@@ -209,3 +213,17 @@ class DirectWebSocket(EagerWebSocket):
         if self._timer is not None:
             self._timer.cancel()
         self._timer = self._hub.schedule_call_global(seconds, job)
+
+
+class Tray:
+    """The WebSockets that hold frames. Whoever makes one empties it before the process waits."""
+
+    def __init__(self) -> None:
+        """Start empty."""
+        self.holding: list[DirectWebSocket] = []
+
+    def empty(self) -> None:
+        """Write what they hold."""
+        if self.holding:
+            holding, self.holding = self.holding, []
+            DirectWebSocket.push_all(holding, b"")

@@ -22,8 +22,8 @@ from playhall.factory import create_app
 from playhall.serving.addresses import LISTENING_ON, addresses
 from playhall.serving.capacity import Capacity
 from playhall.serving.closing import Doorman
-from playhall.serving.direct import DirectWebSocket
-from playhall.serving.dozing import Dozer
+from playhall.serving.direct import DirectWebSocket, Tray
+from playhall.serving.rounds import Rounds
 from playhall.serving.tenancy import move_in
 from playhall.serving.upgrade import WEBSOCKET_KIND
 from playhall.settings import Settings, StartupError, read_settings
@@ -43,14 +43,14 @@ _CLIENTS_FAULTS = (ConnectionError, TimeoutError, eventlet.wsgi.ChunkReadError)
 class GreenTasks(ThreadTasks):
     """Tasks on green threads, with a pool of real ones for long computations."""
 
-    def __init__(self, *, dozes: bool = True) -> None:
-        """Without ``dozes`` it wakes for every message."""
-        self._dozer = Dozer() if dozes else None
+    def __init__(self, rounds: Rounds | None = None) -> None:
+        """Without ``rounds`` it wakes for every message."""
+        self._rounds = rounds
 
     def doze(self) -> None:
         """See ``Tasks``."""
-        if self._dozer:
-            self._dozer.book()
+        if self._rounds:
+            self._rounds.doze()
 
     def after(self, delay: float, job: Callable[[], None]) -> None:
         """See ``Tasks``. Until it is due it is only a timer, with no thread's memory."""
@@ -95,7 +95,8 @@ def serve(host: str, port: int) -> None:
 
 def _serve(settings: Settings, host: str, listener: socket.socket) -> bool:
     """True if a signal ended it."""
-    app = create_app(settings, GreenTasks(dozes=settings.fast_path), async_mode="eventlet")
+    rounds = Rounds() if settings.fast_path else None
+    app = create_app(settings, GreenTasks(rounds), async_mode="eventlet")
     app.config[LISTENING_ON] = host
     hall = app.extensions["playhall"]
     _allow_open_files(settings.limits.connections)
@@ -107,8 +108,10 @@ def _serve(settings: Settings, host: str, listener: socket.socket) -> bool:
 
     # eventlet joins a chunked request's pieces without saying so, and Flask would see no body.
     environ: dict[str, object] = {"wsgi.input_terminated": True}
-    if settings.fast_path:
-        environ[WEBSOCKET_KIND] = DirectWebSocket
+    if rounds:
+        tray = Tray()
+        rounds.before_waiting.append(tray.empty)
+        environ[WEBSOCKET_KIND] = partial(DirectWebSocket, tray=tray)
     _shorten_pauses()
     hall.start()
 

@@ -17,7 +17,7 @@ from playhall.serving.websocket import Terms, WebSocket
 
 log = logging.getLogger(__name__)
 
-# A server that has a better kind of WebSocket puts its class in the environ, under this name.
+# A server that has a better kind of WebSocket puts its maker in the environ, under this name.
 WEBSOCKET_KIND = "playhall.websocket"
 # A server that says goodbye when it stops puts a set there, which then holds those that are open.
 OPEN_WEBSOCKETS = "playhall.open-websockets"

@@ -144,8 +144,8 @@ class EagerWebSocket(WebSocket):
         """``push`` to a crowd of one kind. Gives those at which some must wait."""
         raise NotImplementedError
 
-    def hold(self, data: bytes) -> bool:
-        """Keep frames for the next ``push``, to share its system call. True for the first ones."""
+    def hold(self, data: bytes) -> None:
+        """As ``push``, but by the time the process next waits, so as to share a system call."""
         raise NotImplementedError
 
     def keep_alive(self) -> None:

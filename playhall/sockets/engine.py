@@ -52,7 +52,6 @@ class Engine:
         self._server = self.socketio.server
         is_fast = settings.fast_path and async_mode == "eventlet" and fastpath.fits(self._server)
         fast_path = fastpath.FastPath(self._server, limits, tasks) if is_fast else None
-        self._fast_path = fast_path
         self._fast_lines = fast_path.lines if fast_path else {}
         terms = Terms(2 * limits.message_bytes, limits.queued_bytes, 3 * _PING_SECONDS, True)
         self._server.eio._async = self._server.eio._async | {
@@ -74,8 +73,7 @@ class Engine:
             data = packet.frames[deflate] or packet.frame(deflate)
             if not more:
                 return websocket.push(data)
-            if websocket.hold(data) and self._fast_path:
-                self._fast_path.flush_soon(websocket)
+            websocket.hold(data)
             return True
         with contextlib.suppress(engineio.exceptions.SocketIsClosedError):
             self._server._send_eio_packet(line, packet)

@@ -57,7 +57,6 @@ class FastPath:
         self._server = server
         self._limits = limits
         self._tasks = tasks
-        self._holding: list[EagerWebSocket] = []
         self._open_line = server.eio.handlers["connect"]
         server.eio.handlers["connect"] = self._open_with_timers
 
@@ -80,17 +79,6 @@ class FastPath:
             del self.lines[socket.sid]
             socket.close(wait=False, abort=True, reason=self._server.eio.reason.TRANSPORT_CLOSE)
 
-    def flush_soon(self, websocket: EagerWebSocket) -> None:
-        """Push what a WebSocket holds, as soon as the running task has finished or waits."""
-        if not self._holding:
-            self._tasks.after(0, self._flush)
-        self._holding.append(websocket)
-
-    def _flush(self) -> None:
-        holding, self._holding = self._holding, []
-        for websocket in holding:
-            websocket.push(b"")
-
     def _take_event(self, line: str, websocket: EagerWebSocket, message: str | bytes) -> bool:
         server = self._server
         head = _EVENT.match(message) if isinstance(message, str) else None
@@ -105,9 +93,7 @@ class FastPath:
         answer = namespace.trigger_event(INCOMING, sid, incoming)
         if number:
             ack = b"43%b[%b]" % (head[0][2:].encode(), orjson.dumps(answer))
-            websocket.push(frame(_TEXT, ack, deflate=websocket.deflates))
-        if self._holding:
-            self._flush()
+            websocket.hold(frame(_TEXT, ack, deflate=websocket.deflates))
         return True
 
     def _open_with_timers(self, line: str, environ: object) -> object:

@@ -6,7 +6,6 @@ is waiting for. On PostgreSQL they are the same database.
 
 import json
 import sqlite3
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -30,6 +29,7 @@ from sqlalchemy.orm import DeclarativeBase, Session
 
 from playhall.outages import Outages
 from playhall.settings import Settings, StartupError
+from playhall.storage.carpool import Carpool
 
 BULK = "bulk"
 _OUTAGES = (OperationalError, InterfaceError, InternalError)
@@ -61,8 +61,6 @@ class Database:
     def __init__(self, app: Flask, settings: Settings) -> None:
         """Create what is missing, and bring the rest up to date."""
         self._outages = Outages("The database")
-        self._writer: Connection | None = None
-        self._writer_lock = threading.Lock()
         variable = "PLAYHALL_DATABASE_URL" if settings.database_url else "PLAYHALL_DATA_DIR"
         try:
             self.main, self.bulk = _open(app, *database_urls(settings))
@@ -75,6 +73,7 @@ class Database:
         except (SQLAlchemyError, ValueError) as error:
             reason = str(getattr(error, "orig", error)).splitlines()[0]
             raise StartupError(f"{variable}: cannot open the database ({reason}).") from error
+        self._carpool = Carpool(self.main) if self.main.dialect.name == "sqlite" else None
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
@@ -88,6 +87,8 @@ class Database:
 
         Never wait for anything inside it: under eventlet, a second writer would freeze the process.
         """
+        if self._carpool:
+            self._carpool.set_off()
         with self.guarded(), Session(self.main, expire_on_commit=False) as session, session.begin():
             take_turn(session.connection(), alone_on)
             yield session
@@ -95,16 +96,9 @@ class Database:
     @contextmanager
     def transaction(self) -> Iterator[Connection]:
         """As ``writing``, with no ORM, for what happens at every move."""
-        if self.main.dialect.name != "sqlite":
-            with self.guarded(), self.main.begin() as connection:
-                yield connection
-            return
-        # SQLite has one writer at a time anyway, so they may as well share a connection.
-        with self.guarded(), self._writer_lock:
-            self._writer = self._writer or self.main.connect()
-            with self._writer.begin():
-                take_turn(self._writer)
-                yield self._writer
+        begin = self._carpool.transaction if self._carpool else self.main.begin
+        with self.guarded(), begin() as connection:
+            yield connection
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -120,10 +114,8 @@ class Database:
 
     def close(self) -> None:
         """Close the pooled connections."""
-        with self._writer_lock:
-            if self._writer:
-                self._writer.close()
-                self._writer = None
+        if self._carpool:
+            self._carpool.close()
         self.main.dispose()
         self.bulk.dispose()
 

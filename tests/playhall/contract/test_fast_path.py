@@ -39,10 +39,10 @@ SMALL_WRITES = """
 from playhall.serving.patching import patch_standard_library
 patch_standard_library()
 import socket, tracemalloc
-from playhall.serving.direct import DirectWebSocket
+from playhall.serving.direct import DirectWebSocket, Tray
 from playhall.serving.websocket import Terms
 ours, theirs = socket.socketpair()
-websocket = DirectWebSocket(ours, Terms(1000, 1_000_000, 60))
+websocket = DirectWebSocket(ours, Terms(1000, 1_000_000, 60), Tray())
 tracemalloc.start()
 for number in range(100_000):
     websocket.push(number.to_bytes(4))

@@ -1,0 +1,86 @@
+"""Lets the moves that arrive together on SQLite share one commit, and so one wait for the disk.
+
+Each is a savepoint in a common transaction. Having done its part it lets whoever else is ready do
+theirs, and the first to come back commits for all. A lone move waits for nobody, and the busier the
+server, the more share a commit. No block ends before its work is on the disk.
+"""
+
+import contextlib
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import cast
+
+from sqlalchemy import Connection, Engine
+
+
+@dataclass
+class _Ride:
+    """One transaction. With ``failure`` set, none of it was stored."""
+
+    failure: Exception | None = None
+
+
+class Carpool:
+    """SQLite has one writer at a time anyway, so all share a connection."""
+
+    def __init__(self, engine: Engine) -> None:
+        """Hold one of ``engine``'s connections."""
+        self._db = engine.connect()
+        self._driver = cast("sqlite3.Connection", self._db.connection.driver_connection)
+        self._lock = threading.Lock()
+        self._boarding: _Ride | None = None
+
+    @contextlib.contextmanager
+    def transaction(self) -> Iterator[Connection]:
+        """If the block raises, its own work is undone, and the others' stays."""
+        ride = None
+        try:
+            with self._lock:
+                ride = self._boarding or self._begin()
+                try:
+                    self._driver.execute("SAVEPOINT move")
+                    yield self._db
+                    self._driver.execute("RELEASE move")
+                except BaseException:
+                    self._undo_move(ride)
+                    raise
+            time.sleep(0)
+        finally:
+            if ride is self._boarding:
+                self.set_off()
+        if ride.failure:
+            raise ride.failure
+
+    def set_off(self) -> None:
+        """Commit now. Any other writer must, or it would wait for a thread that cannot run."""
+        with self._lock:
+            if ride := self._boarding:
+                try:
+                    self._driver.commit()
+                    self._boarding = None
+                except sqlite3.Error as error:
+                    self._abandon(ride, error)
+
+    def close(self) -> None:
+        """Give the connection back."""
+        self.set_off()
+        self._db.close()
+
+    def _begin(self) -> _Ride:
+        self._driver.execute("BEGIN IMMEDIATE")
+        self._boarding = _Ride()
+        return self._boarding
+
+    def _undo_move(self, ride: _Ride) -> None:
+        try:
+            self._driver.execute("ROLLBACK TO move")
+            self._driver.execute("RELEASE move")
+        except sqlite3.Error as error:  # on a full disk, SQLite may have undone everyone's
+            self._abandon(ride, error)
+
+    def _abandon(self, ride: _Ride, error: Exception) -> None:
+        ride.failure, self._boarding = error, None
+        self._driver.rollback()
