@@ -10,7 +10,7 @@ from playhall.hall import Hall
 from playhall.refusals import Refusal
 from playhall.sockets.connection import Connection
 from playhall.sockets.namespace import Namespace
-from playhall.sockets.packets import Packet, event_packet
+from playhall.sockets.packets import Encoder
 from playhall.turns.model import Json
 from playhall.turns.runner import Runner
 
@@ -23,14 +23,14 @@ class HangmanNamespace(Namespace[Client]):
         super().__init__(hall, "/hangman")
         self._runner = runner
         self._handlers = handlers
-        self._encoded: dict[str, tuple[Json, Packet]] = {}
+        self._encoder = Encoder(self.namespace, to_json)
         self.events = {name: partial(self._handle, name) for name in handlers}
 
     def admit(self, connection: Connection, auth: dict[str, Any]) -> Client:
         """Anyone may connect; a game is chosen with ``join``."""
 
         def send(name: str, payload: Json) -> None:
-            connection.send(self._encode(name, payload), more=True)
+            connection.send(self._encoder.packet(name, payload), more=True)
 
         account, language = connection.account, connection.language
         return Client(self.hall, self._runner, connection.sid, account, language, send)
@@ -41,14 +41,6 @@ class HangmanNamespace(Namespace[Client]):
     def leave(self, seat: Client) -> None:
         """Step away from the game."""
         seat.close()
-
-    def _encode(self, name: str, payload: Json) -> Packet:
-        """A step's message goes to one player after another, as the very same object."""
-        last = self._encoded.get(name)
-        if last is None or last[0] is not payload:
-            packet = event_packet(self.namespace, name, to_json(name, payload))
-            last = self._encoded[name] = payload, packet
-        return last[1]
 
     def _handle(self, name: str, client: Client, payload: object) -> None:
         try:

@@ -15,18 +15,19 @@ class Narrator:
         """Start having said nothing."""
         self._said: dict[str, Json] = {}
 
-    def tell(self, sight: Sight) -> Iterator[Message]:
+    def tell(self, sight: Sight) -> list[Message]:
         """The messages for one step: the game's own first, and then our additions."""
         if sight.whole:
             self._said.clear()
-            yield from _greeting(sight)
+            told = list(_greeting(sight))
         else:
-            yield from ((event.name, event.data) for event in sight.events)
-        for name, payload in (("room", sight.for_all(_room)), ("roster", sight.for_all(_roster))):
+            told = [(event.name, event.data) for event in sight.events]
+        standing, time_left = sight.for_all(_additions)
+        for name, payload in standing:
             if self._said.get(name) != payload:
                 self._said[name] = payload
-                yield name, payload
-        yield "time-left", sight.for_all(_time_left)
+                told.append((name, payload))
+        return [*told, time_left]
 
 
 def players(sight: Sight) -> list[Json]:
@@ -45,8 +46,10 @@ def _greeting(sight: Sight) -> Iterator[Message]:
         yield "word", view
 
 
-def _time_left(sight: Sight) -> Json:
-    return {"milliseconds": sight.milliseconds_left}
+def _additions(sight: Sight) -> tuple[list[Message], Message]:
+    """Those that are said when they change, and the one that is said at every step."""
+    time_left = "time-left", {"milliseconds": sight.milliseconds_left}
+    return [("room", _room(sight)), ("roster", _roster(sight))], time_left
 
 
 def _room(sight: Sight) -> Json:

@@ -20,7 +20,7 @@ from playhall.turns.sights import Attendee
 
 
 class Client:
-    """``post`` takes a whole message, and never waits. ``extended`` turns on our additions."""
+    """``post`` takes an action and fields, and never waits. ``extended`` adds our messages."""
 
     def __init__(
         self,
@@ -29,7 +29,7 @@ class Client:
         sid: str,
         address: str,
         language: str,
-        post: Callable[[Json], None],
+        post: Callable[[str, Json], None],
     ) -> None:
         """Start as a guest, in no room."""
         self.hall = hall
@@ -46,7 +46,7 @@ class Client:
     def send(self, action: str, fields: Json, seat: Seat | None = None) -> None:
         """Send a message, if this client can take it, marked as the copy of ``seat``."""
         if self.extended or action in wire.CLASSIC:
-            self._post({"action": action, **fields, **({"seat": seat.name} if seat else {})})
+            self._post(action, fields | {"seat": seat.name} if seat else fields)
 
     def explain(self, refusal: Refusal) -> Json:
         """A refusal's code and message, in this client's language."""

@@ -6,9 +6,11 @@ from typing import Any
 from misterio.actions import ACTIONS, perform
 from misterio.client import Client
 from misterio.rules.game import Game
+from misterio.wire import message
 from playhall.hall import Hall
 from playhall.sockets.connection import Connection
 from playhall.sockets.namespace import Namespace
+from playhall.sockets.packets import Encoder
 from playhall.turns.model import Json
 from playhall.turns.runner import Runner
 
@@ -22,13 +24,14 @@ class MisterioNamespace(Namespace[Seat]):
         """Serve the games of ``runner``."""
         super().__init__(hall, "/misterio")
         self._runner = runner
+        self._encoder = Encoder(self.namespace, message)
         self.events = {action: partial(_handle, action) for action in ACTIONS}
 
     def admit(self, connection: Connection, auth: dict[str, Any]) -> Seat:
         """Anyone may connect."""
 
-        def post(message: Json) -> None:
-            connection.emit(message["action"], message)
+        def post(action: str, fields: Json) -> None:
+            connection.send(self._encoder.packet(action, fields), more=True)
 
         sid, address, language = connection.sid, connection.address, connection.language
         client = Client(self.hall, self._runner, sid, address, language, post)

@@ -3,6 +3,7 @@
 import orjson
 from flask import Response, request
 
+from misterio import wire
 from misterio.actions import ACTIONS, perform
 from misterio.client import Client
 from misterio.rules.game import Game
@@ -35,8 +36,8 @@ def serve(hall: Hall, runner: Runner[Game]) -> Response:
         perform(client, action, message)
 
     def talk(conversation: Conversation) -> None:
-        def post(message: Json) -> None:
-            conversation.send(orjson.dumps(message).decode())
+        def post(action: str, fields: Json) -> None:
+            conversation.send(orjson.dumps(wire.message(action, fields)).decode())
 
         client = Client(hall, runner, new_id(), address, language, post)
         client.account = account

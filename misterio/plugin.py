@@ -18,6 +18,7 @@ MISTERIO = TurnGame(
     apply=play.apply,
     status=game.status,
     view=views.view,
+    add_secrets=views.add_secrets,
     think=bots.think,
     follows_names=False,
 )

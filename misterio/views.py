@@ -9,9 +9,23 @@ from playhall.turns.model import Json, Phase
 
 def view(game: Game, seat: int | None) -> Json:
     """The public table, one seat's own cards, and at the end everything."""
+    public = _public(game)
+    return public if seat is None else add_secrets(game, seat, public)
+
+
+def add_secrets(game: Game, seat: int, public: Json) -> Json:
+    """A seat's view, from a spectator's: its own cards, and those it showed or was shown."""
+    log = public["log"].copy()
+    for place, entry in enumerate(game.log):
+        if entry.card and seat in (entry.by, entry.shown_by):
+            log[place] = log[place] | {"card": entry.card}
+    own = [_own(player) for player in game.players if player.seat == seat]
+    return public | {"log": log, "you": own[0] if own else None}
+
+
+def _public(game: Game) -> Json:
     question, is_over = game.question, game.phase is Phase.OVER
-    own = next((player for player in game.players if player.seat == seat), None)
-    log = [_entry(entry, seat) for entry in game.log]
+    log = [_entry(entry) for entry in game.log]
     return {
         "phase": game.phase.upper(),
         "host": game.host,
@@ -21,7 +35,7 @@ def view(game: Game, seat: int | None) -> Json:
         "turn": _turn(game, game.turn) if game.turn else None,
         "question": _question(question) if question else None,
         "log": [*log, _open_entry(question)] if question else log,
-        "you": _own(own) if own else None,
+        "you": None,
         "winner": game.winner,
         "envelope": [face(card) for card in game.envelope or ()] if is_over else None,
         "hands": {str(p.seat): [face(c) for c in p.hand] for p in game.players}
@@ -61,7 +75,7 @@ def _question(question: Question) -> Json:
     return {"by": question.by, "asked": question.asked, **question.guess._asdict()}
 
 
-def _entry(entry: Entry, seat: int | None) -> Json:
+def _entry(entry: Entry) -> Json:
     shown: Json = {
         "kind": entry.kind,
         "by": entry.by,
@@ -70,15 +84,14 @@ def _entry(entry: Entry, seat: int | None) -> Json:
     if entry.kind == "accusation":
         return shown | {"right": entry.right}
     if entry.kind == "suspicion":
-        card = entry.card if seat in {entry.by, entry.shown_by} else None
         passed = list(entry.passed)
-        return shown | {"passed": passed, "shown_by": entry.shown_by, "card": card, "open": False}
+        return shown | {"passed": passed, "shown_by": entry.shown_by, "card": None, "open": False}
     return shown
 
 
 def _open_entry(question: Question) -> Json:
     so_far = Entry("suspicion", question.by, question.guess, question.passed)
-    return _entry(so_far, None) | {"open": True}
+    return _entry(so_far) | {"open": True}
 
 
 def _own(player: Player) -> Json:

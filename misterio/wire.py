@@ -58,6 +58,11 @@ class Narrator:
             self._send(event.name, event.data, mark)
 
 
+def message(action: str, fields: Json) -> Json:
+    """As it goes on the wire."""
+    return {"action": action, **fields}
+
+
 def lobby(room: Room, view: Json) -> Json:
     """The Lobby shape."""
     names = [player["name"] for player in view["players"] if not player["left"]]

@@ -4,7 +4,7 @@ import logging
 import math
 import threading
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import orjson
@@ -58,7 +58,7 @@ class Resident:
         self._stage.wake()
         return False
 
-    def send_all(self, lines: Iterable[str], packet: Packet) -> set[str]:
+    def send_all(self, lines: Sequence[str], packet: Packet) -> set[str]:
         """See ``Carrier``."""
         return {line for line in lines if self.send(line, packet)}
 

@@ -54,6 +54,8 @@ class Text(fields.String):
         # NFC shortens text by a factor of four at most, and is slow on long runs of marks.
         if len(text) <= 4 * self._longest:
             text = unicodedata.normalize("NFC", text)
+        if 0 < len(text) <= self._longest and text.isprintable():
+            return text
         if len(text) > self._longest or all(unicodedata.category(c) == "Cf" for c in text):
             raise ValidationError(Phrase("Use 1 to {most} characters.", most=self._longest))
         if any(is_control(c) and c not in self._allowed for c in text):

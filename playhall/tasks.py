@@ -54,13 +54,8 @@ def run_logged(job: Callable[[], None]) -> None:
 class ThreadTasks:
     """Tasks on real threads."""
 
-    def now(self) -> float:
-        """See ``Tasks``."""
-        return time.monotonic()
-
-    def time(self) -> float:
-        """See ``Tasks``."""
-        return time.time()
+    now = staticmethod(time.monotonic)
+    time = staticmethod(time.time)
 
     def after(self, delay: float, job: Callable[[], None]) -> None:
         """See ``Tasks``."""

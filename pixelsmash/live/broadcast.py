@@ -6,6 +6,7 @@ from collections import defaultdict, deque
 from typing import NamedTuple
 
 from pixelsmash.live.company import Company
+from pixelsmash.live.mail import Mail
 from pixelsmash.live.news import News, Notice, delta_readers
 from pixelsmash.live.viewers import Viewer
 from pixelsmash.rules.board import Changes
@@ -22,6 +23,7 @@ FRAME_SECONDS = 0.05
 _TOLERABLE_DELAY = 0.005
 _KEPT_PATCHES = 40
 _COHORT = 350
+_PRESENCE_SECONDS_PER_VIEWER = 0.0002
 
 
 class _Packed(NamedTuple):
@@ -67,6 +69,7 @@ class Broadcast:
         self._rows = state.Rows(canvas.board)
         self._sending = threading.Lock()
         self._frame_booked = False
+        self._presence_booked = False
         self._next_frame = 0.0
         self._packing = threading.Lock()
         self._packed: _Packed | None = None
@@ -80,6 +83,18 @@ class Broadcast:
             self._frame_booked, now = True, self._tasks.now()
             self._due_at = max(self._next_frame, now)
             self._tasks.after(self._due_at - now, self.send_frame)
+
+    def book_presence(self) -> None:
+        """With ``lock`` held: the larger the crowd, the longer its comings and goings may wait.
+
+        Told to all at every frame, arrivals would leave no time to let anyone in.
+        """
+        delay = len(self.company.viewers) * _PRESENCE_SECONDS_PER_VIEWER
+        if delay <= FRAME_SECONDS or self.news.info_changed:
+            self.book_frame()
+        elif not self._presence_booked:
+            self._presence_booked = True
+            self._tasks.after(delay, self._presence_is_due)
 
     def note_writer(self, sid: str) -> None:
         """With ``lock`` held: doze while a crowd paints, but never for one writer's sake alone."""
@@ -124,21 +139,17 @@ class Broadcast:
                 if news.info_changed:
                     news.items.append(Notice("canvas-info", self._info(), delta_readers))
                 crowd = self._sort_out(header_changed=news.header_changed)
-                mail = self._address(news)
+                mail = Mail(NAMESPACE, news, self.company)
                 is_wanted = crowd.patched or (self._awaiting and changes.since < seq)
                 patch = delta.patch(board, changes) if is_wanted else None
                 game = self.game_state() if crowd.plain else None
 
-            followed = set(crowd.plain)
-            for notice, audience in mail:
-                packet = event_packet(NAMESPACE, notice.event, notice.payload)
-                for viewer in audience:
-                    viewer.connection.send(packet, viewer in followed)
+            mail.post_to_all_but(crowd.patched[_COHORT:])
             if game:
                 _deliver(event_packet(NAMESPACE, "game-state", game), crowd.plain, seq)
             if patch:
                 packet = event_packet(NAMESPACE, "canvas-patch", seq, self._compress(patch))
-                self._send_patch(packet, crowd.patched, changes, seq)
+                self._send_patch(packet, crowd.patched, changes, seq, mail)
                 if self._awaiting:
                     self._missed.append(_Patch(changes.since, seq, packet))
             if crowd.recovered:
@@ -149,7 +160,9 @@ class Broadcast:
                 with self.lock:
                     self.book_frame()
 
-    def _send_patch(self, packet: Packet, viewers: list[Viewer], sent: Changes, seq: int) -> None:
+    def _send_patch(
+        self, packet: Packet, viewers: list[Viewer], sent: Changes, seq: int, mail: Mail
+    ) -> None:
         """Reaching a crowd takes long, so writes are read between cohorts and sent to the rest."""
         board, newest = self._canvas.board, seq
         _deliver(packet, viewers[:_COHORT], seq)
@@ -162,7 +175,14 @@ class Broadcast:
                     newest, data = board.seq, delta.patch(board, both).data()
                     packet = event_packet(NAMESPACE, "canvas-patch", newest, data)
                 cohort = [v for v in viewers[start : start + _COHORT] if not v.behind]
+            mail.post_to(viewers[start : start + _COHORT])
             _deliver(packet, cohort, newest)
+
+    def _presence_is_due(self) -> None:
+        with self.lock:
+            self._presence_booked = False
+            if self.news.header_changed:
+                self.book_frame()
 
     def _start_frame(self) -> None:
         self._frame_booked, now = False, self._tasks.now()
@@ -193,14 +213,6 @@ class Broadcast:
             elif viewer.seq < seq:
                 patched.append(viewer)
         return crowd
-
-    def _address(self, news: News) -> list[tuple[Notice, list[Viewer]]]:
-        company, mail = self.company, []
-        for notice in news.notices(with_echoes=bool(company.followers)):
-            viewers = company.followers if notice.is_for_followers else company.viewers.values()
-            if audience := [v for v in viewers if v.seq >= 0 and notice.audience(v)]:
-                mail.append((notice, audience))
-        return mail
 
     def _show_snapshot(self, viewer: Viewer) -> None:
         with self.lock:

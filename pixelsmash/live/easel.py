@@ -221,7 +221,7 @@ class Easel:
     def _company_changed(self) -> None:
         self._keep_time()
         self._note_hosts()
-        self._broadcast.book_frame()
+        self._broadcast.book_presence()
 
     def _keep_time(self) -> None:
         is_running = self.leads and self.company.online > 0 and not self.closed

@@ -47,7 +47,9 @@ class Paint(_Operation):
             applied += len(stroke.writes)
         if applied:
             studio.gate.passed(canvas.options, self.player, studio.now)
-        skipped = sum(len(stroke.writes) for stroke in self.strokes) - applied
+        skipped = -applied
+        for stroke in self.strokes:
+            skipped += len(stroke.writes)
         return {"applied": applied, "skipped": skipped, "seq": canvas.board.seq}
 
 

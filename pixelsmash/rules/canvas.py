@@ -66,11 +66,10 @@ class Canvas:
 
     def paint(self, strokes: Sequence[Stroke]) -> list[Stroke]:
         """Apply the writes that fit, in order. Gives them, each with the status that it left."""
-        board, placed = self.board, []
-        if (
-            len(board.status) + sum(len(stroke.writes) for stroke in strokes)
-            > self._limits.statuses_per_canvas
-        ):
+        board, placed, at_worst = self.board, [], len(self.board.status)
+        for stroke in strokes:
+            at_worst += len(stroke.writes)
+        if at_worst > self._limits.statuses_per_canvas:
             self._require_room_for_statuses(w for each in strokes for w in self.fit(each.writes))
         for painter, writes in strokes:
             if fitting := self.fit(writes):

@@ -12,6 +12,8 @@ Plane = NDArray[np.uint16]
 
 SHORTEST_INTERVAL = 20
 _PIXELS_PER_MILLISECOND = 2000
+# Larger temporaries go back to the system when freed, and fetching them again outweighs the sums.
+_BAND_PIXELS = 60_000
 
 
 @dataclass(frozen=True)
@@ -52,10 +54,13 @@ def _rainbow(plane: Plane, tick: Tick) -> Plane:
     diagonals = sliding_window_view(
         (np.arange(height + width - 1) % tick.colors).astype(kind), width
     )
-    shifted: Plane = plane + diagonals
-    # Below `colors` the subtraction wraps round to a large number, so this is the remainder.
-    np.minimum(shifted, shifted - kind(tick.colors), out=shifted)
-    return shifted.astype(np.uint16, copy=False)
+    result, rows = np.empty_like(plane), max(1, _BAND_PIXELS // width)
+    for top in range(0, height, rows):
+        band = slice(top, top + rows)
+        shifted = plane[band] + diagonals[band]
+        # Below `colors` the subtraction wraps round to a large number, so this is the remainder.
+        np.minimum(shifted, shifted - kind(tick.colors), out=result[band], casting="unsafe")
+    return result
 
 
 def _wind(plane: Plane, tick: Tick) -> Plane:

@@ -27,9 +27,15 @@ _SMALL_BYTES, _BUNDLE_BYTES = 1024, 16 * 1024
 class DirectWebSocket(EagerWebSocket):
     """Made, read and hung up by the request's own green thread."""
 
+    __slots__ = (
+        *("_held", "_hub", "_is_parked", "_largest_waiting", "_listener", "_pings", "_raw"),
+        *("_reader", "_send", "_silent_checks", "_terms", "_timer", "_tray", "_waiting", "_writer"),
+    )
+
     def __init__(self, sock: socket.socket, terms: Terms, tray: "Tray") -> None:
         """Wrap one of eventlet's sockets."""
         super().__init__(sock, terms)
+        del self._writing  # no write waits here, and a green lock is a kilobyte
         self.backlog = 0
         self._terms = terms
         self._raw: socket.socket = sock.fd  # type: ignore[attr-defined]
@@ -72,8 +78,9 @@ class DirectWebSocket(EagerWebSocket):
     def push_all(websockets: Sequence["DirectWebSocket"], data: bytes) -> list["DirectWebSocket"]:
         """See ``EagerWebSocket``. No Python runs between the system calls, where it is slowest."""
         clear, parcels, waiting = [], [], []
+        is_large = len(data) > _BUNDLE_BYTES  # too large for all to have a copy at once
         for each in websockets:
-            if each._waiting is not None or each._is_closing:
+            if each._waiting is not None or each._is_closing or (is_large and each._held):
                 if each.push(data):
                     waiting.append(each)
             elif parcel := each._held + data:

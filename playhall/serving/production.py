@@ -25,7 +25,7 @@ from playhall.serving.closing import Doorman
 from playhall.serving.direct import DirectWebSocket, Tray
 from playhall.serving.rounds import Rounds
 from playhall.serving.tenancy import move_in
-from playhall.serving.upgrade import WEBSOCKET_KIND
+from playhall.serving.upgrade import DROP_BUFFERS, WEBSOCKET_KIND
 from playhall.settings import Settings, StartupError, read_settings
 from playhall.storage import backups
 from playhall.tasks import ThreadTasks, run_logged
@@ -65,6 +65,20 @@ class GreenTasks(ThreadTasks):
 
     def _spawn(self, run: Callable[[], None]) -> None:
         eventlet.spawn_n(run)
+
+
+class _Protocol(eventlet.wsgi.HttpProtocol):  # type: ignore[misc]
+    """Its two buffers would be a third of what an idle WebSocket costs."""
+
+    def get_environ(self) -> dict[str, object]:
+        environ: dict[str, object] = super().get_environ()
+        environ[DROP_BUFFERS] = self._drop_buffers
+        return environ
+
+    def _drop_buffers(self) -> None:
+        self.rfile.close()
+        self.wfile.close()
+        self.headers = {}  # the environ has them all
 
 
 class _ServerLog:
@@ -123,6 +137,7 @@ def _serve(settings: Settings, host: str, listener: socket.socket) -> bool:
         listener,
         doorman,
         environ=environ,
+        protocol=_Protocol,
         custom_pool=capacity.pool,
         socket_timeout=_IDLE_SECONDS,
         log=_ServerLog(),
@@ -134,7 +149,7 @@ def _serve(settings: Settings, host: str, listener: socket.socket) -> bool:
 
     # A signal can interrupt any green thread, so its handler only leaves a note for this one.
     while not stop and not server.dead and not backups.is_waiting(settings):
-        eventlet.sleep(0.1)
+        eventlet.sleep(0.25)
     try:
         if server.dead:
             server.wait()  # raises whatever ended it

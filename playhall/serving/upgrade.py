@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 WEBSOCKET_KIND = "playhall.websocket"
 # A server that says goodbye when it stops puts a set there, which then holds those that are open.
 OPEN_WEBSOCKETS = "playhall.open-websockets"
+# A server that can free a connection's HTTP buffers puts the function for that there.
+DROP_BUFFERS = "playhall.drop-buffers"
 _UNSENT_BYTES = 128 * 1024
 
 
@@ -47,6 +49,8 @@ def serve_websocket(
     if sock is None:
         raise RuntimeError("WebSockets need eventlet's server or Werkzeug's")
     websocket: WebSocket = environ.get(WEBSOCKET_KIND, WebSocket)(sock, terms)
+    if DROP_BUFFERS in environ:
+        environ[DROP_BUFFERS]()
     open_ones: set[WebSocket] = environ.get(OPEN_WEBSOCKETS, set())
     try:
         with contextlib.suppress(OSError):

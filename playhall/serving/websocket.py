@@ -34,6 +34,8 @@ class Terms(NamedTuple):
 class WebSocket:
     """One accepted connection."""
 
+    __slots__ = ("_frames", "_is_closing", "_is_over", "_socket", "_writing", "deflates")
+
     def __init__(self, sock: socket.socket, terms: Terms) -> None:
         """Wrap a socket whose handshake is done."""
         self.deflates = terms.deflates
@@ -133,7 +135,8 @@ class EagerWebSocket(WebSocket):
     ``backlog`` is the bytes that wait for a slow reader, who is dropped past the capacity.
     """
 
-    backlog = 0
+    __slots__ = ("backlog",)
+    backlog: int
 
     def push(self, data: bytes) -> bool:
         """Write whole frames, after any that are held. True if some must wait."""

@@ -1,6 +1,6 @@
 """One client on one namespace."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -16,7 +16,7 @@ class Carrier(Protocol):
     def send(self, line: str, packet: Packet, more: bool = False) -> bool:
         """Send a packet. True if it may have had to queue. With ``more``, others may join it."""
 
-    def send_all(self, lines: Iterable[str], packet: Packet) -> set[str]:
+    def send_all(self, lines: Sequence[str], packet: Packet) -> set[str]:
         """Send a packet to a crowd. Gives the lines on which it may have had to queue."""
 
     def backlog(self, line: str) -> int:

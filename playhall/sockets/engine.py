@@ -3,7 +3,7 @@
 import contextlib
 import logging
 import queue
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
@@ -79,20 +79,21 @@ class Engine:
             self._server._send_eio_packet(line, packet)
         return True
 
-    def send_all(self, lines: Iterable[str], packet: Packet) -> set[str]:
+    def send_all(self, lines: Sequence[str], packet: Packet) -> set[str]:
         """See ``Carrier``."""
-        queued: set[str] = set()
-        by_deflate: tuple[dict[EagerWebSocket, str], ...] = ({}, {})
-        for line in lines:
-            if websocket := self._fast_lines.get(line):
-                by_deflate[websocket.deflates][websocket] = line
-            elif self.send(line, packet):
-                queued.add(line)
-        for crowd in filter(None, by_deflate):
-            first = next(iter(crowd))
-            data = packet.frames[first.deflates] or packet.frame(first.deflates)
-            queued.update(crowd[websocket] for websocket in first.push_all(list(crowd), data))
-        return queued
+        websockets = list(map(self._fast_lines.get, lines))
+        unfinished: set[EagerWebSocket | None] = set()
+        for deflate in (False, True):
+            if crowd := [each for each in websockets if each and each.deflates is deflate]:
+                data = packet.frames[deflate] or packet.frame(deflate)
+                unfinished.update(crowd[0].push_all(crowd, data))
+        if all(websockets) and not unfinished:
+            return set()
+        return {
+            line
+            for line, websocket in zip(lines, websockets, strict=True)
+            if (websocket in unfinished if websocket else self.send(line, packet))
+        }
 
     def backlog(self, line: str) -> int:
         """The bytes that a client has yet to take."""

@@ -65,8 +65,8 @@ class FastPath:
         if socket.connected and not _upgrade(socket, websocket):
             return
         socket.connected = socket.upgraded = True
-        queued, socket.queue = socket.queue, _Passage(websocket)
-        for packet in queued.drain():
+        queued, socket.queue = socket.queue.drain(), _Passage(websocket)
+        for packet in queued:
             socket.queue.put(packet)
         self.lines[socket.sid] = websocket
         try:

@@ -1,5 +1,6 @@
 """Socket.IO packets: reading a client's without ever raising, and writing ours once for many."""
 
+from collections.abc import Callable
 from typing import Any
 
 import engineio.packet
@@ -54,6 +55,24 @@ def event_packet(namespace: str, name: str, *arguments: object) -> Packet:
     """Encode an event, for any number of clients. An argument may be an ``orjson.Fragment``."""
     prefix = b"42" if namespace == "/" else b"42%b," % namespace.encode()
     return Packet(prefix + orjson.dumps((name, *arguments), option=orjson.OPT_NON_STR_KEYS))
+
+
+class Encoder:
+    """For events that go to one client after another, as the very same unchanging payload."""
+
+    def __init__(self, namespace: str, to_json: Callable[[str, Any], object]) -> None:
+        """``to_json`` takes an event's name and payload."""
+        self._namespace = namespace
+        self._to_json = to_json
+        self._last: dict[str, tuple[object, Packet]] = {}
+
+    def packet(self, name: str, payload: object) -> Packet:
+        """The same packet as last time, if it is for the same payload."""
+        last = self._last.get(name)
+        if last is None or last[0] is not payload:
+            packet = event_packet(self._namespace, name, self._to_json(name, payload))
+            last = self._last[name] = payload, packet
+        return last[1]
 
 
 def read_event(packet: Packet) -> list[Any]:

@@ -33,4 +33,4 @@ class Statement:
 
 
 def _driver(db: Connection) -> Any:
-    return db.connection.driver_connection
+    return db.connection.dbapi_connection

@@ -87,8 +87,10 @@ class Keeper(Generic[State]):
                     # This finds nothing, unless a crash or a failed write hid a departure.
                     self.call_roll(match, table.attendees, is_late=True)
                     change = Change(table.room, match, list(table.attendees))
+                    seats = list(match.record.seats)
                     yield change
-                    self.call_roll(match, change.attendees)
+                    if change.attendees != table.attendees or match.record.seats != seats:
+                        self.call_roll(match, change.attendees)
                     match.settle()
                     after = _Outline.of(match)
                     is_watched = self._store(db, table.room.id, match, before, after)

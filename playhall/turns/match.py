@@ -3,9 +3,10 @@
 import itertools
 import logging
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from random import Random
 from typing import Any, Generic
+
+import msgspec
 
 from playhall.refusals import Code, Refusal
 from playhall.turns import record as records
@@ -30,8 +31,7 @@ log = logging.getLogger(__name__)
 _MOST_STEPS_AT_ONCE = 100
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(msgspec.Struct, frozen=True):
     """One change: its events, and the record as it left it. ``in_play`` ones make the replay."""
 
     number: int
@@ -69,7 +69,7 @@ class Match(Generic[State]):
         wait, seat, record = self.status.wait, self.awaited, self.record
         if wait and seat and seat.bot and record.clock.resting_since is None:
             return record.told_at + self._patience.bot * wait.pace
-        return self._deadline()
+        return record.clock.deadline(wait, seat, self._patience)
 
     def seat(self, number: int | None) -> Seat | None:
         """The seat with this number, if it has not ended."""

@@ -1,10 +1,12 @@
 """All that a game's rules need to know of the runner."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 from random import Random
 from typing import Any, Generic, NamedTuple, TypeVar
+
+import msgspec
 
 State = TypeVar("State")
 Json = dict[str, Any]
@@ -48,8 +50,7 @@ class Roll(NamedTuple):
     guests: frozenset[str]
 
 
-@dataclass(frozen=True)
-class Audience:
+class Audience(msgspec.Struct, frozen=True):
     """Some seats, or with ``others`` everyone but those, spectators included."""
 
     seats: tuple[int, ...]
@@ -73,13 +74,12 @@ def all_but(*seats: int) -> Audience:
 EVERYONE = all_but()
 
 
-@dataclass(frozen=True)
-class Event:
+class Event(msgspec.Struct, frozen=True):
     """Something that happened. It has no default audience, so a secret cannot slip out by one."""
 
     to: Audience
     name: str
-    data: Json = field(default_factory=dict)
+    data: Json = msgspec.field(default_factory=dict)
 
 
 class Wait(NamedTuple):
@@ -143,6 +143,8 @@ class TurnGame(Generic[State]):
     seat may see, or with None a spectator. ``think`` takes a view and a level, and gives a
     computer player's command. ``upgrade`` takes a stored state of an older ``version``.
     ``rename`` is told a seat's new name. Where people join by name, open rooms' names differ.
+    Where views are large, ``add_secrets`` spares building one for each seat: it takes a state, a
+    seat and the spectator's view, which it must not change, and gives what ``view`` would.
     """
 
     name: str
@@ -158,3 +160,4 @@ class TurnGame(Generic[State]):
     follows_names: bool = True
     rename: Callable[[State, int, str, Random], None] | None = None
     joins_by_name: bool = True
+    add_secrets: Callable[[State, int, Json], Json] | None = None

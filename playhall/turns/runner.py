@@ -155,7 +155,7 @@ class Runner(Generic[State]):
     def leave(self, attendee: Attendee, choose: Choose = _first) -> bool:
         """Give up a seat. True if it was the connection's last, which is then out of the room."""
         with self._changing(attendee) as change:
-            held = [seat for seat in change.match.record.seats if attendee.holds(seat)]
+            held = attendee.own(change.match.record.seats)
             if held:
                 change.match.unseat(choose(held, None))
         if len(held) > 1:
@@ -227,7 +227,7 @@ class Runner(Generic[State]):
         """A room that was made with no account goes to the first person to sit in it."""
         people = [seat for seat in change.match.record.seats if not seat.bot]
         account = attendee.visit.account
-        is_founder = len(people) == 1 and attendee.holds(people[0])
+        is_founder = len(people) == 1 and attendee.own(people)
         if is_founder and account and change.room.creator_id is None:
             self._hall.rooms.hand_over(change.room, account.id)
 
@@ -249,7 +249,7 @@ def not_seated() -> Refusal:
 def _sit_if_new(
     match: Match[State], attendee: Attendee, name: str | None, wish: object = None
 ) -> None:
-    held = [seat for seat in match.record.seats if attendee.holds(seat)]
+    held = attendee.own(match.record.seats)
     if not any(name in {None, seat.name} for seat in held):
         visit = attendee.visit
         holder = {"account_id": visit.account.id} if visit.account else {"guest": visit.sid}
@@ -257,7 +257,7 @@ def _sit_if_new(
 
 
 def _seats_of(seats: list[Seat], attendee: Attendee) -> list[Seat]:
-    if held := [seat for seat in seats if attendee.holds(seat)]:
+    if held := attendee.own(seats):
         return held
     raise not_seated()
 

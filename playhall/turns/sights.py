@@ -1,6 +1,6 @@
 """What a connection is shown of a step. A game's wire gets these, and never the state."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -49,7 +49,11 @@ class Scene:
     def view(self, seat: int | None) -> Json:
         """What a seat may see. It is shared, so do not change it."""
         if seat not in self._views:
-            self._views[seat] = self._game.view(self._state, seat)
+            game, state = self._game, self._state
+            if game.add_secrets and seat is not None:
+                self._views[seat] = game.add_secrets(state, seat, self.view(None))
+            else:
+                self._views[seat] = game.view(state, seat)
         return self._views[seat]
 
     def events(self, seat: int | None) -> list[Event]:
@@ -127,20 +131,26 @@ class Attendee:
     round_seen: int = 0
     seats_seen: list[Seat] = field(default_factory=list)
 
-    def holds(self, seat: Seat) -> bool:
+    def own(self, seats: Iterable[Seat]) -> list[Seat]:
         """A seat belongs to an account, in all its tabs, or to one guest's connection."""
         visit = self.visit
-        is_own = seat.account_id == visit.account.id if visit.account else seat.guest == visit.sid
-        return is_own and not visit.watching
+        if visit.watching:
+            return []
+        if account := visit.account:
+            return [seat for seat in seats if seat.account_id == account.id]
+        return [seat for seat in seats if seat.guest == visit.sid]
 
     def show(self, scene: Scene) -> None:
         """Pass on a step. A seat sees the step that ends it too."""
-        held = [seat for seat in scene.seats if self.holds(seat)]
-        before = {seat.number: seat for seat in self.seats_seen}
+        held, before = self.own(scene.seats), self.seats_seen
         is_new_round = scene.round != self.round_seen or scene.follows_gap
         self.round_seen, self.seats_seen = scene.round, held
-        seats = before | {seat.number: seat for seat in held}
+        if len(held) == len(before) == 1 and held[0].number == before[0].number:  # as is usual
+            self.see(Sight(scene, held[0], is_new_round))
+            return
+        known = {seat.number for seat in before}
+        seats = {seat.number: seat for seat in before + held}
         for number, seat in seats.items():
-            self.see(Sight(scene, seat, is_new_round or number not in before, len(seats) > 1))
+            self.see(Sight(scene, seat, is_new_round or number not in known, len(seats) > 1))
         if not seats:
             self.see(Sight(scene, None, whole=is_new_round))

@@ -7,6 +7,7 @@ import msgspec
 from sqlalchemy import Connection, LargeBinary, Text, bindparam, delete, insert, select, update
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
+from playhall.deflate import compress
 from playhall.outages import Damaged
 from playhall.rooms.directory import no_such_room
 from playhall.rooms.tables import RoomRow, room_column
@@ -79,7 +80,7 @@ def keep_steps(db: Connection, room_id: str, steps: Iterable[Step]) -> None:
             "number": step.number,
             "round": step.round,
             "events": msgspec.json.encode(step.events).decode(),
-            "record": _compress(step.saved),
+            "record": compress(step.saved),
         }
         for step in steps
     ]
@@ -118,9 +119,3 @@ def attended(session: Session, game: str, node: str | None = None) -> list[str]:
 def _step_of(row: StepRow) -> Step:
     events = msgspec.json.decode(row.events, type=list[Event])
     return Step(row.number, row.round, events, zlib.decompress(row.record), deadline=None)
-
-
-def _compress(saved: bytes) -> bytes:
-    """With small tables, since clearing zlib's usual ones takes longer than a record does."""
-    packer = zlib.compressobj(1, wbits=12, memLevel=4)
-    return packer.compress(saved) + packer.flush()

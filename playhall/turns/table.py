@@ -53,6 +53,13 @@ class Table:
 
 def roll_of(attendees: Iterable[Attendee]) -> Roll:
     """Those who are there to play."""
-    playing = [attendee for attendee in attendees if not attendee.visit.watching]
-    accounts = {a.visit.account.id: a.name for a in playing if a.visit.account}
-    return Roll(accounts, frozenset(a.visit.sid for a in playing if not a.visit.account))
+    accounts, guests = {}, []
+    for attendee in attendees:
+        visit = attendee.visit
+        if visit.watching:
+            continue
+        if visit.account:
+            accounts[visit.account.id] = attendee.name
+        else:
+            guests.append(visit.sid)
+    return Roll(accounts, frozenset(guests))
