@@ -39,7 +39,7 @@ class Painting:
             self._require_entry(seat, many=len(writes) > 1)
             painter = viewer.painter
             strokes = _strokes(seat, writes, owners) if owners else [Stroke(painter, writes)]
-            return Paint(strokes, painter.sid, painter.player)
+            return Paint(strokes, painter.sid, viewer.player)
 
         return seat.easel.submit(paint)
 

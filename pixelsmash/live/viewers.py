@@ -29,6 +29,7 @@ class Viewer:
     snapshot_bytes: int = 0
     queued: bool = True
     painter: Painter = field(init=False)
+    player: Player = field(init=False)  # the same for every tab and reload of one account
 
     def __post_init__(self) -> None:
         """Start with the connection's name."""
@@ -38,17 +39,12 @@ class Viewer:
         """Paint under the connection's present name."""
         account = self.connection.account
         self.painter = Painter(self.sid, account.id if account else None, self.connection.name)
+        self.player = self.painter.player
 
     @property
     def sid(self) -> str:
         """Its socket id."""
         return self.connection.sid
-
-    @property
-    def player(self) -> Player:
-        """The same for every tab and reload of one account."""
-        account = self.connection.account
-        return account.id if account else self.sid
 
     @property
     def entry(self) -> state.Json:

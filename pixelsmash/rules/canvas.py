@@ -74,7 +74,9 @@ class Canvas:
         for painter, writes in strokes:
             if fitting := self.fit(writes):
                 slot = board.slot_of(painter)
-                placed.append(Stroke(painter, [self._put(w, painter, slot) for w in fitting]))
+                for place, write in enumerate(fitting):
+                    fitting[place] = self._put(write, painter, slot)
+                placed.append(Stroke(painter, fitting))
         board.commit()
         return placed
 
