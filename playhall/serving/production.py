@@ -78,7 +78,7 @@ class _Protocol(eventlet.wsgi.HttpProtocol):  # type: ignore[misc]
     def _drop_buffers(self) -> None:
         self.rfile.close()
         self.wfile.close()
-        self.headers = {}  # the environ has them all
+        self.headers: object = {}  # the environ has them all
 
 
 class _ServerLog:

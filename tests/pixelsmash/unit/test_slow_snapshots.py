@@ -118,3 +118,36 @@ def test_a_later_cohort_gets_the_writes_made_meanwhile_unless_they_would_overtak
     first, second = (client.events[-1][1][0] for client in (scene.painter, late))
     assert second - first == (0 if with_news else 1)
     assert scene.is_seen_rightly_by(late)
+
+
+def test_every_cohort_gets_the_news_once_and_before_its_patch(memory, scene, monkeypatch):
+    viewers = [scene.painter, scene.join(), scene.join()]
+    memory.tasks.advance(1)
+    monkeypatch.setattr("pixelsmash.live.broadcast._COHORT", 1)
+    heard = [len(viewer.events) for viewer in viewers]
+
+    scene.painter.call("chat", {"message": "hello"})
+    scene.play(1)
+
+    for viewer, before in zip(viewers, heard, strict=True):
+        assert [name for name, _ in viewer.events[before:]] == ["chat", "canvas-patch"]
+
+
+@pytest.mark.parametrize("is_painted", [False, True])
+def test_a_large_crowd_hears_of_arrivals_together_unless_a_frame_comes_sooner(
+    memory, scene, monkeypatch, is_painted
+):
+    monkeypatch.setattr("pixelsmash.live.broadcast._PRESENCE_SECONDS_PER_VIEWER", 0.5)
+    before = len(scene.painter.received("players"))
+    newcomers = set()
+    for _ in range(3):
+        newcomers.add(scene.join().sid)
+        memory.tasks.advance(2 * FRAME_SECONDS)
+    assert len(scene.painter.received("players")) == before
+
+    if is_painted:
+        scene.play(1)
+    else:
+        memory.tasks.advance(1)
+
+    assert [set(told) for told in scene.painter.received("players")[before:]] == [newcomers]

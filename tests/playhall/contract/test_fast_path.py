@@ -50,6 +50,32 @@ print(tracemalloc.get_traced_memory()[0] / websocket.backlog)
 assert theirs.makefile("rb").read(400_000) == b"".join(n.to_bytes(4) for n in range(100_000))
 """
 
+# One socket takes everything, one takes a part, one is gone, and one has said goodbye.
+MIXED_CROWD = """
+from playhall.serving.patching import patch_standard_library
+patch_standard_library()
+import socket, sys
+from playhall.serving.direct import DirectWebSocket, Tray
+from playhall.serving.frames import close_frame
+from playhall.serving.websocket import Terms
+tray, data = Tray(), bytes(range(256)) * int(sys.argv[1])
+pairs = [socket.socketpair() for _ in range(4)]
+for (ours, _), size in zip(pairs, (200_000, 2000)):
+    ours.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, size)
+crowd = [DirectWebSocket(ours, Terms(1000, 1_000_000, 60), tray) for ours, _ in pairs]
+pairs[2][1].close()
+for number, each in enumerate(crowd):
+    each.hold(b"%d" % number)
+crowd[3].close()
+assert DirectWebSocket.push_all(crowd, data) == [crowd[1]]
+for each in crowd:
+    each.hold(b"!")
+tray.empty()
+for number in (0, 1):
+    assert pairs[number][1].makefile("rb").read(len(data) + 2) == b"%d%b!" % (number, data)
+assert pairs[3][1].makefile("rb").read() == b"3" + close_frame(1000)
+"""
+
 
 @pytest.fixture(params=KINDS)
 def any_server(request, shared_server):
@@ -135,6 +161,12 @@ def test_small_messages_wait_for_a_stalled_reader_in_little_more_than_their_size
         [sys.executable, "-c", SMALL_WRITES], cwd=ROOT, timeout=PATIENCE
     )
     assert float(output) < 2
+
+
+@pytest.mark.parametrize("blocks", [60, 300])
+def test_what_is_held_and_what_goes_to_a_crowd_arrive_in_order_at_every_kind_of_reader(blocks):
+    program = [sys.executable, "-c", MIXED_CROWD, str(blocks)]
+    assert subprocess.run(program, cwd=ROOT, timeout=PATIENCE, check=False).returncode == 0
 
 
 def test_an_upgrade_in_mid_stream_loses_and_repeats_nothing(any_server, open_client):

@@ -1,0 +1,75 @@
+"""When the server dozes, on a hub with a clock of the test's own."""
+
+import warnings
+
+import pytest
+
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore")  # importing eventlet warns, but patches nothing
+    from playhall.serving import rounds
+
+
+class Hub:
+    def __init__(self):
+        self.now, self.next_timers, self.log = 100.0, [], []
+
+    def clock(self):
+        return self.now
+
+    def wait(self, seconds):
+        self.log.append(("wait", round(seconds * 1000)))
+
+    def sleep(self, seconds):
+        self.log.append(("doze", round(seconds * 1000)))
+        self.now += seconds
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    hub = Hub()
+    monkeypatch.setattr(rounds, "get_hub", lambda: hub)
+    hub.rounds = rounds.Rounds()
+    hub.rounds._sleep = hub.sleep
+    hub.wait(0)
+    hub.log.clear()
+    return hub
+
+
+@pytest.mark.parametrize(
+    ("worked_ms", "timer_ms", "expected"),
+    [
+        (2, 40, [("doze", 15), ("wait", 0)]),
+        (2, 5, [("doze", 5), ("wait", 0)]),
+        (2, 0, [("wait", 0)]),
+        (20, 40, [("wait", 40)]),
+    ],
+)
+def test_a_doze_fills_the_round_and_never_passes_a_timer(hub, worked_ms, timer_ms, expected):
+    hub.now += worked_ms / 1000
+    hub.rounds.doze()
+
+    hub.wait(timer_ms / 1000)
+
+    assert hub.log == expected
+
+
+def test_it_dozes_once_for_each_asking(hub):
+    hub.rounds.doze()
+
+    hub.wait(1)
+    hub.wait(1)
+
+    assert hub.log == [("doze", 17), ("wait", 0), ("wait", 1000)]
+
+
+def test_held_writes_go_first_and_a_writer_that_they_start_is_not_kept_waiting(hub):
+    def write():
+        hub.log.append("write")
+        hub.next_timers.append("a slow reader's writer")
+
+    hub.rounds.before_waiting.append(write)
+    hub.rounds.doze()
+
+    hub.wait(60)
+
+    assert hub.log == ["write", ("wait", 0)]
