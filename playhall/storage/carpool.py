@@ -31,9 +31,8 @@ class Carpool:
 
     def __init__(self, engine: Engine) -> None:
         """Hold one of ``engine``'s connections."""
-        self._db = engine.connect()
-        self._driver = cast("sqlite3.Connection", self._db.connection.driver_connection)
-        self._driver.execute(f"PRAGMA wal_autocheckpoint={_CHECKPOINT_PAGES}")
+        self._engine = engine
+        self._connect()
         self._lock = threading.Lock()
         self._boarding: _Ride | None = None
 
@@ -61,22 +60,33 @@ class Carpool:
     def set_off(self) -> None:
         """Commit now. Any other writer must, or it would wait for a thread that cannot run."""
         with self._lock:
-            if ride := self._boarding:
-                try:
-                    self._driver.commit()
-                    self._boarding = None
-                except sqlite3.Error as error:
-                    self._abandon(ride, error)
+            self._commit()
 
     def close(self) -> None:
         """Give the connection back."""
-        self.set_off()
-        self._db.close()
+        with self._lock:
+            self._commit()
+            self._db.close()
+
+    def _connect(self) -> None:
+        self._db = self._engine.connect()
+        self._driver = cast("sqlite3.Connection", self._db.connection.driver_connection)
+        self._driver.execute(f"PRAGMA wal_autocheckpoint={_CHECKPOINT_PAGES}")
 
     def _begin(self) -> _Ride:
+        if self._db.closed:  # a thread may outlast the server's closing
+            self._connect()
         self._driver.execute("BEGIN IMMEDIATE")
         self._boarding = _Ride()
         return self._boarding
+
+    def _commit(self) -> None:
+        if ride := self._boarding:
+            try:
+                self._driver.commit()
+                self._boarding = None
+            except sqlite3.Error as error:
+                self._abandon(ride, error)
 
     def _undo_move(self, ride: _Ride) -> None:
         try:

@@ -108,6 +108,15 @@ def test_another_writer_does_not_wait_for_a_move_that_has_paused(memory, road):
     assert made == ["Ada"]
 
 
+def test_closing_commits_a_move_that_has_paused_and_a_late_one_is_stored_too(road):
+    road.waiting = [road.database.close]
+
+    road.move("a")
+    road.move("b")
+
+    assert road.stored() == ["a", "b"]
+
+
 def test_of_many_threads_moves_exactly_the_accepted_ones_are_stored(road, monkeypatch):
     monkeypatch.undo()
 
