@@ -292,11 +292,11 @@ def test_changing_the_envelope_or_another_hand_changes_nothing_that_others_get(m
 
 def test_a_classic_client_that_moves_on_hears_nothing_more_of_a_finished_match(memory):
     lobby, heard = Mansion(memory, players=2, start=False), []
-    classic = Client(memory.hall, lobby.runner, "classic", "", "en", heard.append)
+    classic = Client(memory.hall, lobby.runner, "classic", "", "en", lambda a, _: heard.append(a))
     perform(classic, "lobby_join", {"lobby_name": "Manor", "player_name": "Cat"})
     lobby.do(0, "lobby_start_match")
     lobby.deal().do(0, "match_accuse", **ENVELOPE._asdict())
     perform(classic, "lobby_create", {"lobby_name": "Next", "player_name": "Cat"})
     lobby.do(1, "chat_match_send", message="again?")
     lobby.do(1, "match_rematch")
-    assert [message["action"] for message in heard[-2:]] == ["game_over", "new_lobby"]
+    assert heard[-2:] == ["game_over", "new_lobby"]
