@@ -15,6 +15,7 @@ from typing import TypeVar, cast
 import click
 import eventlet
 import eventlet.hubs
+import eventlet.patcher
 import eventlet.tpool
 import eventlet.wsgi
 
@@ -109,7 +110,8 @@ def serve(host: str, port: int) -> None:
 
 def _serve(settings: Settings, host: str, listener: socket.socket) -> bool:
     """True if a signal ended it."""
-    rounds = Rounds() if settings.fast_path else None
+    sleep = eventlet.patcher.original("time").sleep
+    rounds = Rounds(eventlet.hubs.get_hub(), sleep) if settings.fast_path else None
     app = create_app(settings, GreenTasks(rounds), async_mode="eventlet")
     app.config[LISTENING_ON] = host
     hall = app.extensions["playhall"]

@@ -8,21 +8,19 @@ round has lasted ``ROUND_SECONDS``: a busy server does not doze at all.
 """
 
 from collections.abc import Callable
-
-from eventlet import patcher
-from eventlet.hubs import get_hub
+from typing import Any
 
 ROUND_SECONDS = 0.017  # a third of a canvas's frame
 
 
 class Rounds:
-    """Takes over the ``wait`` of this thread's hub."""
+    """Takes over the ``wait`` of a hub."""
 
-    def __init__(self) -> None:
-        """Start awake."""
+    def __init__(self, hub: Any, sleep: Callable[[float], None]) -> None:
+        """``sleep`` stops the whole thread, hub and all."""
         self.before_waiting: list[Callable[[], None]] = []  # on the hub, so they must not wait
-        self._hub = get_hub()
-        self._sleep = patcher.original("time").sleep
+        self._hub = hub
+        self._sleep = sleep
         self._began = 0.0
         self._is_drowsy = False
         self._wait_and_read, self._hub.wait = self._hub.wait, self._end_round

@@ -1,12 +1,8 @@
 """When the server dozes, on a hub with a clock of the test's own."""
 
-import warnings
-
 import pytest
 
-with warnings.catch_warnings():
-    warnings.simplefilter("ignore")  # importing eventlet warns, but patches nothing
-    from playhall.serving import rounds
+from playhall.serving.rounds import Rounds
 
 
 class Hub:
@@ -25,11 +21,9 @@ class Hub:
 
 
 @pytest.fixture
-def hub(monkeypatch):
+def hub():
     hub = Hub()
-    monkeypatch.setattr(rounds, "get_hub", lambda: hub)
-    hub.rounds = rounds.Rounds()
-    hub.rounds._sleep = hub.sleep
+    hub.rounds = Rounds(hub, hub.sleep)
     hub.wait(0)
     hub.log.clear()
     return hub
