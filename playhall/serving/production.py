@@ -24,9 +24,10 @@ from playhall.serving.addresses import LISTENING_ON, addresses
 from playhall.serving.capacity import Capacity
 from playhall.serving.closing import Doorman
 from playhall.serving.direct import DirectWebSocket, Tray
+from playhall.serving.line import Line
 from playhall.serving.rounds import Rounds
 from playhall.serving.tenancy import move_in
-from playhall.serving.upgrade import DROP_BUFFERS, WEBSOCKET_KIND
+from playhall.serving.upgrade import WEBSOCKET_KIND
 from playhall.settings import Settings, StartupError, read_settings
 from playhall.storage import backups
 from playhall.tasks import ThreadTasks, run_logged
@@ -66,20 +67,6 @@ class GreenTasks(ThreadTasks):
 
     def _spawn(self, run: Callable[[], None]) -> None:
         eventlet.spawn_n(run)
-
-
-class _Protocol(eventlet.wsgi.HttpProtocol):  # type: ignore[misc]
-    """Its two buffers would be a third of what an idle WebSocket costs."""
-
-    def get_environ(self) -> dict[str, object]:
-        environ: dict[str, object] = super().get_environ()
-        environ[DROP_BUFFERS] = self._drop_buffers
-        return environ
-
-    def _drop_buffers(self) -> None:
-        self.rfile.close()
-        self.wfile.close()
-        self.headers: object = {}  # the environ has them all
 
 
 class _ServerLog:
@@ -139,7 +126,7 @@ def _serve(settings: Settings, host: str, listener: socket.socket) -> bool:
         listener,
         doorman,
         environ=environ,
-        protocol=_Protocol,
+        protocol=Line,
         custom_pool=capacity.pool,
         socket_timeout=_IDLE_SECONDS,
         log=_ServerLog(),

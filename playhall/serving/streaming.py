@@ -2,6 +2,7 @@
 
 import contextlib
 import socket
+import time
 from collections.abc import Iterable
 from typing import cast
 from wsgiref.types import StartResponse, WSGIEnvironment
@@ -31,6 +32,17 @@ def allow_streaming(app: Flask, prefix: str) -> None:
         return wsgi_app(environ, start_response)
 
     app.wsgi_app = unbuffered  # type: ignore[method-assign]
+
+
+def linger(sock: socket.socket, seconds: float) -> None:
+    """Read until the client closes. To close on unread data is a reset, which loses our answer."""
+    deadline = time.monotonic() + seconds
+    with contextlib.suppress(OSError):
+        while (left := deadline - time.monotonic()) > 0:
+            sock.settimeout(left)
+            if not sock.recv(64 * 1024):
+                return
+            time.sleep(0)
 
 
 def has_hung_up(environ: WSGIEnvironment) -> bool:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from wsproto.frame_protocol import CloseReason
 
 from playhall.serving.frames import FrameReader, Opcode, Violation, close_frame, frame
+from playhall.serving.streaming import linger
 
 READ_BYTES = 32 * 1024
 _FAREWELL_SECONDS = 1.0
@@ -93,13 +94,9 @@ class WebSocket:
             self._socket.shutdown(socket.SHUT_RDWR)
 
     def hang_up(self) -> None:
-        """The reader's last call. Closing with unread data sends a reset, which loses a goodbye."""
+        """The reader's last call."""
         self.close()
-        deadline = time.monotonic() + _FAREWELL_SECONDS
-        with contextlib.suppress(OSError):
-            self._socket.settimeout(_FAREWELL_SECONDS)
-            while time.monotonic() < deadline and self._socket.recv(READ_BYTES):
-                time.sleep(0)
+        linger(self._socket, _FAREWELL_SECONDS)
         self.abort()
 
     def _answer(self, opcode: int, payload: bytes) -> None:

@@ -1,8 +1,13 @@
 """What every REST route shares."""
 
+from contextlib import closing
 from functools import partial
+from http.client import HTTPConnection
+
+import pytest
 
 from tests.harness.refusals import error_code, http_refusal
+from tests.harness.waiting import PATIENCE
 
 
 def test_a_healthy_server_says_so_with_or_without_the_final_slash(any_server):
@@ -74,3 +79,17 @@ def test_a_chunked_body_is_read_whole_or_refused_whole(any_server):
 
     assert sign_up(b'{"name": ', b'"Ada"}').json()["name"] == "Ada"
     assert http_refusal(sign_up(b'{"name": "Ada"}', b" " * 2**20)) == (413, "TOO_LARGE")
+
+
+@pytest.mark.parametrize("is_chunked", [False, True])
+@pytest.mark.parametrize(("path", "status"), [("/api/accounts", 413), ("/nowhere", 404)])
+def test_a_refusal_reaches_a_client_that_is_still_sending_and_asked_to_close(
+    server, path, status, is_chunked
+):
+    """`flask run` is left out: Werkzeug reads on only while data keeps coming within 10 ms."""
+    body = b" " * 8_000_000  # more than the kernel will hold
+    with closing(HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE)) as line:
+        headers = {"Connection": "close", "Content-Type": "application/json"}
+        line.request("POST", path, iter([body]) if is_chunked else body, headers)
+
+        assert line.getresponse().status == status
