@@ -65,7 +65,7 @@ def classroom(bench: Bench) -> Findings:
     if PLAYHALL in canvases:
         canvases[_UNCOMPRESSED] = (PLAYHALL, replace(CLASSROOM, deflate=False))
     runs = _paint(bench, canvases)
-    verdicts = _cpu("classroom", runs) + _p99("classroom", runs)
+    verdicts = _cpu("classroom", runs, targets.CLASSROOM_CPU) + _p99("classroom", runs)
     if PLAYHALL in runs:
         measure, target = "classroom: bytes to a browser", targets.COMPRESSED_BYTES
         verdicts.append(against(measure, runs, PLAYHALL, _UNCOMPRESSED, "bytes_per_second", target))
@@ -75,7 +75,7 @@ def classroom(bench: Bench) -> Findings:
 def crowd(bench: Bench) -> Findings:
     """A thousand viewers of patches."""
     runs = _paint(bench, {name: (name, CROWD) for name in bench.servers})
-    return Findings(_cpu("crowd", runs) + _p99("crowd", runs), runs)
+    return Findings(_cpu("crowd", runs, targets.CROWD_CPU) + _p99("crowd", runs), runs)
 
 
 def stadium(bench: Bench) -> Findings:
@@ -139,16 +139,17 @@ def _paint(bench: Bench, canvases: dict[str, tuple[str, Canvas]]) -> Runs:
         return bench.alternate(contenders)
 
 
-def _cpu(load: str, runs: Runs) -> list[targets.Verdict]:
-    return _verdicts(f"{load}: CPU", runs, "cpu", targets.CPU_AGAINST_PEER)
+def _cpu(load: str, runs: Runs, by_peer: dict[str, Target]) -> list[targets.Verdict]:
+    return [
+        against(f"{load}: CPU", runs, PLAYHALL, peer, "cpu", target)
+        for peer, target in (by_peer | {BASELINE: targets.NO_WORSE}).items()
+        if {PLAYHALL, peer} <= runs.keys()
+    ]
 
 
 def _p99(load: str, runs: Runs) -> list[targets.Verdict]:
-    return _verdicts(f"{load}: p99", runs, "p99_ms", targets.P99_AGAINST_PEER)
-
-
-def _verdicts(measure: str, runs: Runs, figure: str, target: Target) -> list[targets.Verdict]:
-    verdicts = against_better_peer(measure, runs, figure, target)
+    measure = f"{load}: p99"
+    verdicts = against_better_peer(measure, runs, "p99_ms", targets.P99_AGAINST_PEER)
     if {PLAYHALL, BASELINE} <= runs.keys():
-        verdicts.append(against(measure, runs, PLAYHALL, BASELINE, figure, targets.NO_WORSE))
+        verdicts.append(against(measure, runs, PLAYHALL, BASELINE, "p99_ms", targets.NO_WORSE))
     return verdicts

@@ -17,7 +17,7 @@ import orjson
 
 PLAYHALL = "playhall"
 BASELINE = "baseline"  # Playhall from another checkout
-PEERS = ("socketio", "colyseus")
+PEERS = ("socketio", "colyseus", "bun")
 LOOPBACK = "127.0.0.1"
 
 _HERE = Path(__file__).parent
@@ -106,7 +106,7 @@ def serving(
     command = (
         [sys.executable, str((checkout or _HERE.parents[1]) / "app.py"), "--port", str(port)]
         if name == PLAYHALL
-        else ["node", str(_HERE / "peers" / f"{name}.js"), str(port)]
+        else [_runtime(name), str(_HERE / "peers" / f"{name}.js"), str(port)]
     )
     with tempfile.TemporaryDirectory(prefix="playhall-speed-") as data:
         own = {"PLAYHALL_DATA_DIR": data, "PLAYHALL_DATABASE_URL": "", "NODE_ENV": "production"}
@@ -136,6 +136,16 @@ def _running(
             yield child
         finally:
             child.kill()
+
+
+def _runtime(peer: str) -> str:
+    """Bun's own script would copy its program out of the platform's package, and is not run."""
+    if peer != "bun":
+        return "node"
+    program = min(_HERE.glob("node_modules/@oven/bun-*/bin/bun"), default=None)
+    if program is None:
+        raise LoadError("Bun is not installed. Run `make bench`.")
+    return str(program)
 
 
 def _free_port() -> int:

@@ -22,7 +22,8 @@ class Target:
     is_floor: bool = False
 
 
-CPU_AGAINST_PEER = Target(1.1, 0.7)
+CROWD_CPU = {"socketio": Target(0.8, 0.6), "bun": Target(1.5, 1), "colyseus": Target(1.1, 0.7)}
+CLASSROOM_CPU = {"socketio": Target(1, 0.6), "colyseus": Target(1.1, 0.7)}
 P99_AGAINST_PEER = Target(1.2, 0.8)
 NO_WORSE = Target(1.1, 1)
 COMPRESSED_BYTES = Target(0.1)

@@ -1,4 +1,4 @@
-/** What both peers require of a write. They keep no journal, no checkpoint and no rate limit. */
+/** What all peers require of a write. They keep no journal, no checkpoint and no rate limit. */
 
 export const FRAME_MS = 50;
 export const PING_MS = 20_000;
