@@ -18,6 +18,7 @@ import click
 import orjson
 
 from benchmarks.speed import loads, physics, report, sizes
+from benchmarks.speed.neighbours.load import neighbours
 from benchmarks.speed.processes import BASELINE, LOOPBACK, PEERS, PLAYHALL, LoadError, Server
 from benchmarks.speed.targets import Findings
 from benchmarks.speed.windows import Bench
@@ -31,7 +32,7 @@ _WITH_PEERS: dict[str, Load] = {
 }
 _TIMED = _WITH_PEERS | {
     "tables": loads.tables,
-    "large": loads.large_jobs,
+    "neighbours": neighbours,
     "physics": physics.physics,
 }
 _UNTIMED: dict[str, Load] = {"join": sizes.joining, "idle": sizes.idle, "stall": sizes.stalled}
@@ -61,6 +62,7 @@ def _loopback_port(_context: object, _option: object, url: str | None) -> int | 
 @click.command(context_settings={"show_default": True})
 @click.option("--only", default=",".join(_LOADS), callback=partial(_names, _LOADS), help="Loads.")
 @click.option("--servers", default=",".join(_SERVERS), callback=partial(_names, _SERVERS))
+@click.option("--jobs", default="", help="Of the neighbours: names or modules with commas, or all.")
 @click.option("--runs", default=5, type=click.IntRange(1, 100), help="Windows for each server.")
 @click.option("--seconds", default=5.0, type=click.FloatRange(0.5, 120), help="A window's length.")
 @click.option(
@@ -86,6 +88,7 @@ def _loopback_port(_context: object, _option: object, url: str | None) -> int | 
 def main(
     only: list[str],
     servers: list[str],
+    jobs: str,
     runs: int,
     seconds: float,
     scale: float,
@@ -97,7 +100,8 @@ def main(
     """Measure Playhall's speed. Fails if a server gets a load wrong, not for a missed target."""
     borrowed = Server(pid, servers[0], port, borrowed=True) if port else None
     servers += [BASELINE] if baseline else []
-    bench = Bench(servers[:1] if borrowed else servers, runs, seconds, scale, borrowed, baseline)
+    servers, named = servers[:1] if borrowed else servers, jobs.split(",") if jobs else []
+    bench = Bench(servers, runs, seconds, scale, borrowed, baseline, named)
     if len(bench.cores) < 2:
         raise click.ClickException("The benchmark needs two cores.")
     os.sched_setaffinity(0, {bench.generator_core})

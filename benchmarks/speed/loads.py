@@ -4,14 +4,11 @@ Every client is a guest on a WebSocket, and every write asks for an acknowledgem
 limits stay on, except that the tables may make their rooms in one go.
 """
 
-import contextlib
-from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import asdict, dataclass, replace
-from functools import partial
 
 from benchmarks.speed import targets
-from benchmarks.speed.processes import BASELINE, PLAYHALL, Generator, Server
+from benchmarks.speed.processes import BASELINE, PLAYHALL, Server
 from benchmarks.speed.targets import Findings, Target, against, against_better_peer
 from benchmarks.speed.windows import Bench, Contender, Runs
 
@@ -20,12 +17,6 @@ LARGE_BOARD = {"width": 1000, "height": 1000, "colors": 16}
 _UNCOMPRESSED = "playhall, uncompressed"
 _GAMES = 500
 _MOVES_A_SECOND_ALONE = 25
-_LARGE_JOBS = {
-    "join": "joined",
-    "save": "saved",
-    "png": "exported as a PNG",
-    "timelapse": "exported as a timelapse",
-}
 
 
 @dataclass(frozen=True)
@@ -103,31 +94,6 @@ def tables(bench: Bench) -> Findings:
     return Findings(
         [against("tables: p99", runs, busy, alone, "p99_ms", targets.BUSY_TABLES)], runs
     )
-
-
-def large_jobs(bench: Bench) -> Findings:
-    """The classroom, while a second generator gives a full large board a job once a second.
-
-    Each job follows a write to that board, so no cache can answer, and the board is saved as well.
-    """
-    with ExitStack() as stack:
-        server = bench.serve(stack, PLAYHALL)
-        board = bench.generate(stack, server, "large", LARGE_BOARD)
-        quiet = CLASSROOM.scaled(bench).connect(bench, stack, server)
-        busy = {job: replace(quiet, meanwhile=partial(_busy, board, job)) for job in _LARGE_JOBS}
-        runs = bench.alternate({"quiet": quiet} | busy)
-    measures = {job: f"small room: p99, large board {done}" for job, done in _LARGE_JOBS.items()}
-    target = targets.BESIDE_LARGE_JOB
-    return Findings(
-        [against(measures[job], runs, job, "quiet", "p99_ms", target) for job in busy], runs
-    )
-
-
-@contextlib.contextmanager
-def _busy(board: Generator, job: str) -> Iterator[None]:
-    board.order("busy", job)
-    yield
-    board.order("rest")
 
 
 def _paint(bench: Bench, canvases: dict[str, tuple[str, Canvas]]) -> Runs:

@@ -32,7 +32,6 @@ IDLE_CONNECTION = Target(70, 35, "kB")
 STALLED_READER = Target(5, unit="MB")
 PHYSICS_SPEED_UP = Target(50, is_floor=True)
 BUSY_TABLES = Target(5, 2)
-BESIDE_LARGE_JOB = Target(2)
 
 
 @dataclass(frozen=True)

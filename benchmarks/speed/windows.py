@@ -12,8 +12,8 @@ import math
 import os
 import statistics
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 
@@ -73,11 +73,10 @@ def medians(runs: Sequence[Figures]) -> Figures:
 
 @dataclass(frozen=True)
 class Contender:
-    """A server under a load. ``meanwhile`` is entered for the length of each window."""
+    """A server under a load."""
 
     server: Server
     generator: Generator
-    meanwhile: Callable[[], AbstractContextManager[None]] = contextlib.nullcontext
 
 
 @dataclass(frozen=True)
@@ -90,6 +89,7 @@ class Bench:
     scale: float
     borrowed: Server | None
     baseline: Path | None = None
+    jobs: Sequence[str] = ()
     cores: Sequence[int] = field(default_factory=lambda: sorted(os.sched_getaffinity(0)))
 
     @property
@@ -154,21 +154,20 @@ class Bench:
                 self.server_core if other.server == server else self.generator_core
             )
         idle = {p for other in everyone for p in (other.server, other.generator)}
-        with own.meanwhile():
-            generator.order("start")
-            time.sleep(_LEAD_IN_SECONDS)
-            generator.order("open")
-            serving, generating = _Meter(server), _Meter(generator)
-            waiting = [_Meter(process) for process in idle - {server, generator}]
-            time.sleep(seconds)
-            used = {
-                "cpu": serving.cores(),
-                "kernel_share": serving.kernel_share(),
-                "generator_cpu": generating.cores(),
-                "bystanders": sum(meter.cores() for meter in waiting),
-            }
-            generator.order("close")
-            seen = generator.order("finish")
+        generator.order("start")
+        time.sleep(_LEAD_IN_SECONDS)
+        generator.order("open")
+        serving, generating = _Meter(server), _Meter(generator)
+        waiting = [_Meter(process) for process in idle - {server, generator}]
+        time.sleep(seconds)
+        used = {
+            "cpu": serving.cores(),
+            "kernel_share": serving.kernel_share(),
+            "generator_cpu": generating.cores(),
+            "bystanders": sum(meter.cores() for meter in waiting),
+        }
+        generator.order("close")
+        seen = generator.order("finish")
         return Figures(**used, **seen, memory_bytes=server.memory())
 
 

@@ -1,22 +1,16 @@
-/** A full board of random colours, and the large jobs that it can ask of a server. */
+/** A full board of random colours. */
 
 import { randomBytes } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
-import { gather, request, waitFor } from "./scenario.js";
+import { gather, waitFor } from "./scenario.js";
 import { dialect, readEvent, readPlane } from "./socketio.js";
-
-/** @typedef {"join" | "save" | "png" | "timelapse"} Job */
 
 const BATCH = 10_000;
 /** Under one connection's burst, so that filling needs no limit lifted. */
 const PIXELS_EACH = 250_000;
-const JOB_MS = 1000;
 const BROWSER = { delta: true, deflate: true };
 
 export class LargeBoard {
-  #id = "";
-  #isBusy = false;
-  #jobs = Promise.resolve(0);
+  id = "";
   /** @type {import("./canvas.js").Viewer[]} */
   #painters = [];
   #address;
@@ -31,7 +25,7 @@ export class LargeBoard {
   }
 
   async setUp() {
-    this.#id = await dialect.create(this.#address, this.#shape);
+    this.id = await dialect.create(this.#address, this.#shape);
     const size = this.#colors.length;
     this.#painters = await gather(Math.ceil(size / PIXELS_EACH), 1, () => this.#join(null));
     for (let first = 0; first < size; first += BATCH) {
@@ -56,43 +50,9 @@ export class LargeBoard {
     return { snapshot: payload.length, colors: isCompressed ? payload.length : colorPlane.length };
   }
 
-  /** Starts `job` once a second, or as soon as the last has ended. @param {Job} job */
-  keepBusy(job) {
-    this.#isBusy = true;
-    this.#jobs = this.#repeat(job);
-    this.#jobs.catch(() => {}); // `rest` throws it
-  }
-
-  /** Gives how many jobs were done, once the last of them is over. */
-  async rest() {
-    this.#isBusy = false;
-    return this.#jobs;
-  }
-
-  /** @param {Job} job */
-  async #repeat(job) {
-    let done = 0;
-    for (; this.#isBusy; done++) {
-      const beat = sleep(JOB_MS);
-      // A changed board must be saved, and no cache can answer for it.
-      this.#colors[done] = (this.#colors[done] + 1) % this.#shape.colors;
-      await this.#paint(done, 1);
-      if (job === "join") (await this.#join(null)).line.close();
-      if (job === "png") await this.#download(".png");
-      if (job === "timelapse") await this.#download("/timelapse.gif");
-      await beat;
-    }
-    return done;
-  }
-
   /** @param {Parameters<typeof dialect.join>[3]} record */
   #join(record) {
-    return dialect.join(this.#address, this.#id, BROWSER, record);
-  }
-
-  /** @param {string} suffix */
-  async #download(suffix) {
-    await (await request(this.#address, `/game/${this.#id}${suffix}`)).arrayBuffer();
+    return dialect.join(this.#address, this.id, BROWSER, record);
   }
 
   /** @param {number} first @param {number} count */

@@ -47,8 +47,7 @@ const orders = {
     await board.setUp();
   },
   weigh: () => board.weigh(),
-  busy: (job) => board.keepBusy(job),
-  rest: () => board.rest(),
+  id: () => board.id,
 };
 
 for await (const line of createInterface({ input: process.stdin })) {

@@ -105,7 +105,7 @@ export function spread(count, total) {
 }
 
 /** @param {import("./websocket.js").Address} address @param {string} path @param {object} [body] */
-export async function request({ host, port }, path, body) {
+async function request({ host, port }, path, body) {
   const posting = { method: "POST", headers: { "Content-Type": "application/json" } };
   const options = body && { ...posting, body: JSON.stringify(body) };
   const response = await fetch(`http://${host}:${port}${path}`, options);
