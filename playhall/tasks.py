@@ -54,8 +54,8 @@ class Tasks(Protocol):
     def start_worker(self) -> Worker:
         """Start somewhere to run a game's own code that is slow, and may never end."""
 
-    def coalesce(self) -> None:
-        """A hint: what comes in next is likely to be in no hurry, and may be read in a batch."""
+    def read_batch(self) -> None:
+        """Have the clients whose reads are batched read now, and wait for that."""
 
 
 def run_logged(job: Callable[[], object]) -> None:
@@ -133,8 +133,8 @@ class ThreadTasks:
         """See ``Tasks``."""
         return ProcessWorker(self.offload)
 
-    def coalesce(self) -> None:
-        """See ``Tasks``. Threads have no way to."""
+    def read_batch(self) -> None:
+        """See ``Tasks``. Threads read everything at once."""
 
     def _spawn(self, run: Callable[[], None]) -> None:
         threading.Thread(target=run, daemon=True).start()

@@ -1,5 +1,6 @@
 """Sends a canvas to its viewers in frames, each encoded once however many are watching."""
 
+import itertools
 import threading
 import time
 from collections import defaultdict, deque
@@ -9,6 +10,7 @@ from typing import NamedTuple
 
 from prometheus_client import CollectorRegistry, Counter, Histogram
 
+from pixelsmash.live import cohorts
 from pixelsmash.live.fanout import NAMESPACE, Fanout, Outgoing, PendingEvents, delta_readers
 from pixelsmash.live.replica import Replica
 from pixelsmash.live.serial import SerialQueue
@@ -24,7 +26,7 @@ from playhall.tasks import GameTime, Tasks
 FRAME_SECONDS = 0.048  # so that a write is seen within 50 ms, with the commit that comes first
 _TOLERABLE_DELAY = 0.005
 _KEPT_PATCHES = 40
-_COHORT = 350
+_CATCH_UP_SECONDS = 0.016
 _PRESENCE_SECONDS_PER_VIEWER = 0.0002
 
 
@@ -60,7 +62,8 @@ class _Patch(NamedTuple):
 class _Recipients(NamedTuple):
     """A frame's viewers, by what each gets of the board. ``late`` ones get nothing."""
 
-    patched: list[Viewer]
+    hosts: list[Viewer]
+    patched: list[cohorts.Cohort[Viewer]]
     plain: list[Viewer]
     recovered: list[Viewer]
     late: list[Viewer]
@@ -125,10 +128,7 @@ class Broadcast:
             self._tasks.after(delay, self._presence_is_due)
 
     def note_writer(self, sid: str) -> bool:
-        """With ``lock`` held. True if several clients are writing, and a frame will store this.
-
-        Their reads are batched too.
-        """
+        """With ``lock`` held. True if several clients are writing, and a frame will store this."""
         now = self._tasks.now()
         if sid != self._last_writer and now < self._last_written_at + FRAME_SECONDS:
             self._crowded_until = now + FRAME_SECONDS
@@ -136,7 +136,6 @@ class Broadcast:
         if now >= self._crowded_until:
             return False
         self.schedule_frame()
-        self._tasks.coalesce()
         return True
 
     def rename_owners(self, names: Mapping[int, str]) -> None:
@@ -148,6 +147,7 @@ class Broadcast:
     def resend_states(self) -> None:
         """With ``lock`` held: the board has been replaced, perhaps by an older one."""
         self._packed = None
+        self.viewers.cohorts.take_out(self.viewers.local.values())
         for viewer in self.viewers.local.values():
             viewer.seq, viewer.behind = min(viewer.seq, 0), True
         if self.viewers.local:
@@ -174,14 +174,14 @@ class Broadcast:
 
     def send_frame(self) -> None:
         """Send the pending events, then the board as it stands after them."""
-        if self._replica.queue:
-            self._replica.flush()
-        self._sends.submit(self._send_frame)
+        began = self._tasks.now()
+        self._store_writes()
+        self._sends.submit(partial(self._send_frame, self._tasks.now() - began))
 
-    def _send_frame(self) -> None:
+    def _send_frame(self, storing: float) -> None:
         with self.lock:
             due_at = self._due_at
-            self._start_frame()
+            self._start_frame(storing)
             board = self._canvas.board
             seq, changes = board.seq, board.take_changes()
             pending, self.pending = self.pending, PendingEvents()
@@ -189,16 +189,21 @@ class Broadcast:
                 pending.items.append(Outgoing("canvas-info", self._info(), delta_readers))
             groups = self._group_viewers(header_changed=pending.header_changed)
             fanout = Fanout(pending, self.viewers)
-            is_wanted = groups.patched or (self._awaiting and changes.since < seq)
+            is_wanted = groups.hosts or groups.patched or (self._awaiting and changes.since < seq)
             patch = delta.patch(board, changes) if is_wanted else None
             game_state = self.game_state() if groups.plain else None
+            patched = {
+                cohort: list(cohort.members.values()) if fanout.has_events else []
+                for cohort in groups.patched
+            }
 
-        fanout.send_to_all_but(groups.patched[_COHORT:])
+        fanout.send_to_all_but(itertools.chain.from_iterable(patched.values()))
         if game_state:
             _deliver(event_packet(NAMESPACE, "game-state", game_state), groups.plain, seq)
         if patch:
             packet = event_packet(NAMESPACE, "canvas-patch", seq, self._compress(patch))
-            self._send_patch(packet, groups.patched, changes, seq, fanout)
+            _deliver(packet, groups.hosts, seq)  # first, so that they see no write unannounced
+            self._send_patch(packet, patched, changes, seq, fanout)
             if self._awaiting:
                 self._missed.append(_Patch(changes.since, seq, packet))
         if groups.recovered:
@@ -210,24 +215,48 @@ class Broadcast:
                 self.schedule_frame()
 
     def _send_patch(
-        self, packet: Packet, viewers: list[Viewer], sent: Changes, seq: int, fanout: Fanout
+        self,
+        packet: Packet,
+        patched: Mapping[cohorts.Cohort[Viewer], list[Viewer]],
+        sent: Changes,
+        seq: int,
+        fanout: Fanout,
     ) -> None:
-        """Sending to many takes long, so writes are read between cohorts and sent to the rest."""
-        board, newest = self._canvas.board, seq
-        _deliver(packet, viewers[:_COHORT], seq)
-        for start in range(_COHORT, len(viewers), _COHORT):
-            time.sleep(0)
-            if self._replica.queue:
-                self._replica.flush()
+        """Others get a turn between cohorts. If that takes long, the later get newer writes too."""
+        newest, read_at, reached = seq, self._tasks.now(), 0
+        for cohort, awaiting_events in patched.items():
+            if reached >= cohorts.SIZE:
+                reached = 0
+                time.sleep(0)
+                if self._tasks.now() >= read_at + _CATCH_UP_SECONDS:
+                    self._store_writes()
+                    newest, packet = self._newer_patch(sent, seq, newest) or (newest, packet)
+                    read_at = self._tasks.now()
+            reached += len(cohort.members)
+            fanout.send_to(awaiting_events)
             with self.lock:
-                is_newer = board.changes.since == seq and newest < board.seq
-                # A patch must not overtake the events of what it shows.
-                if is_newer and self.pending.is_only_writes and (both := sent.plus(board.changes)):
-                    newest, data = board.seq, delta.patch(board, both).data()
-                    packet = event_packet(NAMESPACE, "canvas-patch", newest, data)
-                cohort = [v for v in viewers[start : start + _COHORT] if not v.behind]
-            fanout.send_to(viewers[start : start + _COHORT])
-            _deliver(packet, cohort, newest)
+                cohort.seq, send = newest, cohort.sender()
+            if queued := send(packet):
+                with self.lock:
+                    slow = [cohort.members[each] for each in queued if each in cohort.members]
+                    self.viewers.cohorts.take_out(slow)
+                    for viewer in slow:
+                        viewer.queued = True
+
+    def _store_writes(self) -> None:
+        self._tasks.read_batch()
+        if self._replica.queue:
+            self._replica.flush()
+
+    def _newer_patch(self, sent: Changes, seq: int, newest: int) -> tuple[int, Packet] | None:
+        with self.lock:
+            board = self._canvas.board
+            is_newer = board.changes.since == seq and newest < board.seq
+            # A patch must not overtake the events of what it shows.
+            if is_newer and self.pending.is_only_writes and (both := sent.plus(board.changes)):
+                data = delta.patch(board, both).data()
+                return board.seq, event_packet(NAMESPACE, "canvas-patch", board.seq, data)
+        return None
 
     def _presence_is_due(self) -> None:
         with self.lock:
@@ -235,11 +264,10 @@ class Broadcast:
             if self.pending.header_changed:
                 self.schedule_frame()
 
-    def _start_frame(self) -> None:
-        self._frame_scheduled, now = False, self._tasks.now()
+    def _start_frame(self, storing: float) -> None:
+        """The seconds spent ``storing`` its writes count as part of it, up to half a frame."""
+        self._frame_scheduled, now = False, self._tasks.now() - min(storing, FRAME_SECONDS / 2)
         is_on_time = 0 <= now - self._next_frame < _TOLERABLE_DELAY
-        if now < self._crowded_until:
-            self._tasks.coalesce()
         self._next_frame = (self._next_frame if is_on_time else now) + FRAME_SECONDS
         if self._packed and self._packed.seq < self._canvas.board.seq and not self._awaiting:
             self._packed = None
@@ -247,10 +275,11 @@ class Broadcast:
             self.schedule_frame()
 
     def _group_viewers(self, *, header_changed: bool) -> _Recipients:
-        """Mark who falls behind with this frame. It is on the hot path, so it is one loop."""
-        seq, groups = self._canvas.board.seq, _Recipients([], [], [], [])
-        patched = groups.patched
-        for viewer in self.viewers.local.values():
+        """Mark who falls behind with this frame, and put those who keep up in cohorts."""
+        seq, groups = self._canvas.board.seq, _Recipients([], [], [], [], [])
+        viewers, keeping_up = self.viewers, list[Viewer]()
+        viewers.cohorts.take_out(viewers.followers)  # one may have become a host
+        for viewer in viewers.cohorts.alone:
             if viewer.seq < 0 or not (viewer.seq < seq or header_changed or viewer.behind):
                 continue
             if viewer.queued and viewer.is_slow:
@@ -260,10 +289,9 @@ class Broadcast:
                 groups.plain.append(viewer)
             elif viewer.behind:
                 groups.recovered.append(viewer)
-            elif viewer.seq < seq and viewer.host:
-                patched.insert(0, viewer)  # in the first cohort, which sees no write unannounced
             elif viewer.seq < seq:
-                patched.append(viewer)
+                (groups.hosts if viewer.host else keeping_up).append(viewer)
+        groups.patched.extend(viewers.cohorts.before(seq, keeping_up))
         return groups
 
     def _send_game_state(self, viewer: Viewer) -> None:
@@ -303,6 +331,7 @@ class Broadcast:
     def _send_snapshot(self, packed: _Packed, viewers: list[Viewer]) -> None:
         with self.lock:
             data = self._header() | packed.data | {"seq": packed.seq}
+            self.viewers.cohorts.take_out(viewers)
         packet = event_packet(NAMESPACE, "canvas-snapshot", packed.seq, data)
         for viewer in viewers:
             viewer.snapshot_bytes = len(packet.wire)
@@ -333,6 +362,6 @@ def _deliver(packet: Packet, viewers: list[Viewer], seq: int) -> None:
         viewer.seq, viewer.behind, viewer.queued = seq, False, False
         eio_sids[viewer.connection.transport].append(viewer.connection.eio_sid)
     for transport, own in eio_sids.items():
-        if queued := transport.send_all(own, packet):
+        if queued := transport.sender_for(own)(packet):
             for viewer in viewers:
                 viewer.queued |= viewer.connection.eio_sid in queued

@@ -106,8 +106,8 @@ class LiveCanvas:
     def submit_soon(self, operation: Operation, writer: Viewer) -> Deferred:
         """As ``submit``, once all that has come has been read.
 
-        While several are writing, people share the commit before the next frame. A program may
-        wait for each answer before it goes on, so it does not.
+        While several are writing, people are read in batches, and share the commit before the next
+        frame. A program may wait for each answer before it goes on, so it does neither.
         """
         answer = self._post(operation)
         with self.lock:
@@ -115,6 +115,7 @@ class LiveCanvas:
             if not can_wait and not self._is_flush_scheduled:
                 self._is_flush_scheduled = True
                 self._tasks.after(0, self._flush)
+        writer.connection.transport.batch_reads(writer.connection.eio_sid, can_wait)
         if len(self.replica.queue) > _MOST_QUEUED:
             answer.settle()
         return answer

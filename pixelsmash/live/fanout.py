@@ -1,7 +1,7 @@
 """The events that wait for a canvas's next frame, who gets each, and their sending."""
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -139,7 +139,12 @@ class Fanout:
             if audience := [v for v in candidates if v.seq >= 0 and event.audience(v)]:
                 self._events.append((event, audience))
 
-    def send_to_all_but(self, later: Sequence[Viewer]) -> None:
+    @property
+    def has_events(self) -> bool:
+        """Whether anyone is to be sent one."""
+        return bool(self._events)
+
+    def send_to_all_but(self, later: Iterable[Viewer]) -> None:
         """Send the events. What is for ``later`` waits for ``send_to``."""
         waiting = set(later) if self._events else set()
         for event, audience in self._events:
@@ -150,7 +155,7 @@ class Fanout:
             if waiting:
                 self._deferred.append((packet, waiting.intersection(audience)))
 
-    def send_to(self, viewers: Sequence[Viewer]) -> None:
+    def send_to(self, viewers: Collection[Viewer]) -> None:
         """Send what was deferred for some of the later ones."""
         for packet, audience in self._deferred:
             for viewer in audience.intersection(viewers):

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from pixelsmash.live.cohorts import Cohorts
 from pixelsmash.rules.canvas import Canvas
 from pixelsmash.rules.pixels import Painter, Player
 from pixelsmash.views import state
@@ -25,7 +26,7 @@ class RemoteViewer(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class Viewer:
-    """``seq`` is the newest change sent to it. A viewer that is ``behind`` needs a whole state.
+    """``seq`` is the newest change sent to it alone. One that is ``behind`` needs a whole state.
 
     A ``program`` is a host that came with the token, or that is embedded in the server.
     One with a name of its own has no account, and is muted with the one that it was ``started_by``.
@@ -85,6 +86,7 @@ class Viewers:
         """Start with nobody."""
         self.local: dict[str, Viewer] = {}
         self.followers: set[Viewer] = set()  # of writes
+        self.cohorts = Cohorts[Viewer]()
         self.by_player: dict[Player, set[Viewer]] = {}
         self.entries: dict[str, state.Json] = {}
         self._canvas = canvas
@@ -129,6 +131,7 @@ class Viewers:
     def add(self, viewer: Viewer) -> state.Json:
         """Add a viewer, or note its new name or role. Gives its entry."""
         self.local[viewer.sid] = viewer
+        self.cohorts.add(viewer)
         self.by_player.setdefault(viewer.player, set()).add(viewer)
         if viewer.host or not viewer.delta:
             self.followers.add(viewer)
@@ -145,6 +148,7 @@ class Viewers:
         if self.entries.pop(sid, None) is None:
             return False
         if viewer := self.local.pop(sid, None):
+            self.cohorts.remove(viewer)
             self.followers.discard(viewer)
             self.by_player[viewer.player].remove(viewer)
             if not self.by_player[viewer.player]:

@@ -15,7 +15,7 @@ from playhall.languages import ENGLISH
 from playhall.rates import TokenBucket
 from playhall.refusals import as_refusal
 from playhall.sdk import Program, Surface
-from playhall.sockets import Packet, read_event
+from playhall.sockets import Packet, SendAll, read_event
 from playhall.tokens import new_id
 
 _RETRY_SECONDS = 1
@@ -72,8 +72,11 @@ class _EmbeddedHost:
         self._wake()
         return False
 
-    def send_all(self, eio_sids: Sequence[str], packet: Packet) -> set[str]:
-        return {eio_sid for eio_sid in eio_sids if self.send(eio_sid, packet)}
+    def sender_for(self, eio_sids: Sequence[str]) -> SendAll:
+        return lambda packet: {eio_sid for eio_sid in eio_sids if self.send(eio_sid, packet)}
+
+    def batch_reads(self, eio_sid: str, is_batched: bool) -> None:
+        pass
 
     def backlog(self, eio_sid: str) -> int:
         return 0

@@ -14,6 +14,7 @@ import eventlet
 from wsproto.frame_protocol import CloseReason
 
 from playhall.serving.eventlet_internals import RawSocket, call_later
+from playhall.serving.loop import ReadBatch
 from playhall.sockets.frames import close_frame
 from playhall.sockets.websocket import (
     CHUNK_BYTES,
@@ -24,6 +25,7 @@ from playhall.sockets.websocket import (
     FrameQueue,
     SocketLimits,
     WebSocket,
+    WriteAll,
 )
 
 
@@ -63,42 +65,28 @@ class DirectWebSocket(WebSocket):
             data = data[sent:]
             self._queue = FrameQueue(self._limits.queued_bytes, len)
             self._writer = eventlet.spawn(self._write_queue, self._queue)
+            self._batch.behind[self] = None
         if not self._queue.put(data):
             self.abort()
         return True
 
     @staticmethod
-    def write_all(websockets: Sequence["DirectWebSocket"], data: bytes) -> list["DirectWebSocket"]:
-        """See ``WebSocket``. No Python runs between the system calls, where it is slowest."""
-        ready, chunks, queued = [], [], []
-        is_large = len(data) > CHUNK_BYTES  # too large for all to have a copy at once
-        for each in websockets:
-            if each._queue is not None or each._is_closing or (is_large and each._buffer):
-                if each.write(data):
-                    queued.append(each)
-            elif chunk := each._buffer + data:
-                each._buffer = b""
-                ready.append(each)
-                chunks.append(chunk)
-        writes, sent = map(call, [each._send for each in ready], chunks), list[int]()
-        while len(sent) < len(ready):
-            try:
-                sent.extend(writes)
-            except OSError:
-                sent.append(0)  # `write` will meet the same error, and handle it
-        if sum(sent) < sum(map(len, chunks)):
-            written = zip(ready, chunks, sent, strict=True)
-            queued += [each for each, chunk, count in written if each.write(chunk[count:])]
-        return queued
+    def writer_for(websockets: Sequence["DirectWebSocket"]) -> WriteAll:
+        """See ``WebSocket``."""
+        return _GroupWriter(websockets).write
 
     def write_soon(self, data: bytes) -> None:
         """See ``WebSocket``. It is buffered until the process next waits."""
         if len(self._buffer) + len(data) > CHUNK_BYTES:
             self.write(data)
             return
-        if not self._buffer:
-            self._batch.websockets.append(self)
+        self._batch.buffered[self] = None
         self._buffer += data
+
+    def batch_reads(self, *, is_batched: bool) -> None:
+        """See ``WebSocket``."""
+        if reads := self._batch.reads:
+            (reads.add if is_batched else reads.discard)(self._socket.fileno())
 
     def close(self, code: int = CloseReason.NORMAL_CLOSURE, reason: str = "") -> None:
         """See ``WebSocket``."""
@@ -132,6 +120,7 @@ class DirectWebSocket(WebSocket):
         except OSError:
             self.abort()
         self._queue = self._writer = None
+        del self._batch.behind[self]
         if self._is_closing:
             self._stop_writing()
 
@@ -154,15 +143,53 @@ class DirectWebSocket(WebSocket):
         self._timer = call_later(seconds, job)
 
 
+class _GroupWriter:
+    """Looks only at members that are buffered or behind, since a crowd's objects are not cached.
+
+    One that has closed has shut its socket, so its system call fails.
+    """
+
+    def __init__(self, websockets: Sequence[DirectWebSocket]) -> None:
+        self._batch = websockets[0]._batch
+        self._places = {each: place for place, each in enumerate(websockets)}
+        self._sends = [each._send for each in websockets]
+
+    def write(self, data: bytes) -> list[WebSocket]:
+        places, batch = self._places, self._batch
+        sends: list[Callable[[bytes], int]] = self._sends.copy()
+        chunks, queued = [data] * len(sends), list[WebSocket]()
+        is_large = len(data) > CHUNK_BYTES  # too large for all to have a copy at once
+        for each in (places.keys() & batch.buffered.keys()) | (places.keys() & batch.behind.keys()):
+            if is_large or each._queue is not None:
+                sends[places[each]] = len  # which stands for a write of everything
+                if each.write(data):
+                    queued.append(each)
+            else:
+                chunks[places[each]], each._buffer = each._buffer + data, b""
+        # No Python runs between the system calls, where it is slowest.
+        writes, sent = map(call, sends, chunks), list[int]()
+        while len(sent) < len(sends):
+            try:
+                sent.extend(writes)
+            except OSError:
+                sent.append(0)  # `write` will meet the same error, and handle it
+        if sum(sent) < sum(map(len, chunks)):
+            written = zip(places, chunks, sent, strict=True)
+            queued += [each for each, chunk, count in written if each.write(chunk[count:])]
+        return queued
+
+
 class WriteBatch:
     """The WebSockets that have buffered frames. Flush it before the process waits."""
 
-    def __init__(self) -> None:
+    def __init__(self, reads: ReadBatch | None = None) -> None:
         """Start empty."""
-        self.websockets: list[DirectWebSocket] = []
+        self.reads = reads
+        self.buffered: dict[DirectWebSocket, None] = {}
+        self.behind: dict[DirectWebSocket, None] = {}  # those with a queue
 
     def flush(self) -> None:
         """Write their buffers."""
-        if self.websockets:
-            websockets, self.websockets = self.websockets, []
-            DirectWebSocket.write_all(websockets, b"")
+        if websockets := [each for each in self.buffered if each._buffer]:
+            _GroupWriter(websockets).write(b"")
+        self.buffered.clear()

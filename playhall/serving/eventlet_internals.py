@@ -2,18 +2,18 @@
 
 import contextlib
 import socket
+import sys
 from collections.abc import Callable
 from functools import partial
 from types import SimpleNamespace
 from typing import Any
 
 import eventlet
-import eventlet.patcher
 import eventlet.tpool
 import eventlet.wsgi
-from eventlet.hubs import get_hub, selects
+from eventlet.hubs import epolls, get_hub, selects
 
-from playhall.serving.loop import BatchingLoop
+from playhall.serving.loop import BatchingLoop, ReadBatch
 from playhall.serving.selecting import select_in_parts
 from playhall.sockets.streaming import SOCKET, linger
 from playhall.sockets.upgrade import DETACH
@@ -33,10 +33,41 @@ def spawn_later(seconds: float, job: Callable[[], object]) -> None:
 
 def install_batching_loop() -> BatchingLoop:
     """Put one in place of the hub's ``wait``."""
-    hub, sleep = get_hub(), eventlet.patcher.original("time").sleep
-    loop = BatchingLoop(hub.wait, sleep, hub.clock, lambda: bool(hub.next_timers))
+    hub = get_hub()
+    reads = ReadBatch(_SideEpoll(hub), hub.clock) if isinstance(hub, epolls.Hub) else None
+    loop = BatchingLoop(hub.wait, hub.clock, lambda: bool(hub.next_timers), reads)
     hub.wait = loop.wait
     return loop
+
+
+class _SideEpoll:
+    """See ``SidePoller``. The hub may take a socket back by itself, which costs only a waking."""
+
+    def __init__(self, hub: Any) -> None:
+        self._hub = hub
+        self._epoll = epolls.select.epoll()
+
+    def take(self, fileno: int) -> None:
+        hub = self._hub
+        if fileno in hub.listeners[hub.READ] and fileno not in hub.listeners[hub.WRITE]:
+            with contextlib.suppress(OSError):
+                self._epoll.register(fileno, hub.READ_MASK)
+                hub.poll.unregister(fileno)
+
+    def give_back(self, fileno: int) -> None:
+        with contextlib.suppress(OSError, ValueError):
+            self._epoll.unregister(fileno)
+            self._hub.register(fileno)
+
+    def read(self) -> None:
+        hub = self._hub
+        readers = hub.listeners[hub.READ]
+        for fileno, _ in self._epoll.poll(0):
+            if listener := readers.get(fileno):
+                try:
+                    listener.cb(fileno)
+                except Exception:  # noqa: BLE001
+                    hub.squelch_exception(fileno, sys.exc_info())
 
 
 def uses_select() -> bool:

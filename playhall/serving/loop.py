@@ -1,44 +1,93 @@
 """An event loop that reads all that has come, handles it, and only then writes.
 
 Waking, and writing to a client that then wakes, leave the processor's caches cold, and Python
-several times slower for a while. So small writes wait for the end of an iteration, and after
-``coalesce`` the process sleeps until the iteration has lasted ``_COALESCE_SECONDS``, or a timer is
-due. A busy server's iterations are longer than that, so it never sleeps.
+several times slower for a while. So small writes wait for the end of an iteration, and the sockets
+of a ``ReadBatch`` do not wake the process. Every other socket is read at once.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Protocol
 
-_COALESCE_SECONDS = 0.0165  # just over a third of a canvas's frame
+_READ_SECONDS = 0.03  # so that a canvas's writers are read once between frames
+_MEMBER_SECONDS = 5.0
+
+
+class SidePoller(Protocol):
+    """Watches sockets in the hub's stead, by their numbers."""
+
+    def take(self, fileno: int) -> None:
+        """Keep the hub from waking for it."""
+
+    def give_back(self, fileno: int) -> None:
+        """Undo that, even if the socket has closed."""
+
+    def read(self) -> None:
+        """Run the readers of those that have something."""
+
+
+class ReadBatch:
+    """The sockets that are read together. ``due_at`` is when, and is None if there are none."""
+
+    def __init__(self, poller: SidePoller, clock: Callable[[], float]) -> None:
+        """Start with none."""
+        self.due_at: float | None = None
+        self._poller = poller
+        self._clock = clock
+        self._is_renewed: dict[int, bool] = {}
+        self._sweep_at = 0.0
+
+    def add(self, fileno: int) -> None:
+        """It stays for as long as it is added again every few seconds."""
+        if fileno not in self._is_renewed:
+            self._poller.take(fileno)
+            self.due_at = self.due_at or self._clock() + _READ_SECONDS
+        self._is_renewed[fileno] = True
+
+    def discard(self, fileno: int) -> None:
+        """Have it read at once again."""
+        if self._is_renewed.pop(fileno, None) is not None:
+            self._poller.give_back(fileno)
+
+    def hurry(self) -> bool:
+        """Have them read in this iteration. False if there are none."""
+        if self._is_renewed:
+            self.due_at = self._clock()
+        return bool(self._is_renewed)
+
+    def read_if_due(self) -> None:
+        """On the hub."""
+        now = self._clock()
+        if self.due_at is None or now < self.due_at:
+            return
+        self.due_at = now + _READ_SECONDS
+        self._poller.read()
+        if now >= self._sweep_at:
+            self._sweep_at = now + _MEMBER_SECONDS
+            for fileno in [each for each, is_renewed in self._is_renewed.items() if not is_renewed]:
+                self.discard(fileno)
+            self._is_renewed = dict.fromkeys(self._is_renewed, False)
+        if not self._is_renewed:
+            self.due_at = None
 
 
 @dataclass
 class BatchingLoop:
-    """``poll`` waits for sockets and runs their readers. ``sleep`` stops the whole thread."""
+    """``poll`` waits for sockets and runs their readers."""
 
     poll: Callable[[float], None]
-    sleep: Callable[[float], None]
     clock: Callable[[], float]
     has_new_timers: Callable[[], bool]
+    reads: ReadBatch | None
     before_waiting: list[Callable[[], None]] = field(default_factory=list)  # these must not wait
-    _began: float = 0.0
-    _is_coalescing: bool = False
-
-    def coalesce(self) -> None:
-        """Sleep at the end of this iteration, so that the next reads a larger batch."""
-        self._is_coalescing = True
 
     def wait(self, seconds: float) -> None:
         """End an iteration, and begin the next. The first timer is due in ``seconds``."""
-        until = self.clock() + seconds
+        until, reads = self.clock() + seconds, self.reads
         for job in self.before_waiting:
             job()
-        now = self.clock()
-        seconds = 0 if self.has_new_timers() else max(until - now, 0)
-        if self._is_coalescing and seconds:
-            self._is_coalescing = False
-            if (rest := self._began + _COALESCE_SECONDS - now) > 0:
-                self.sleep(min(seconds, rest))
-                seconds = 0
-        self._began = self.clock()
-        self.poll(seconds)
+        if reads and reads.due_at is not None:
+            until = min(until, reads.due_at)
+        self.poll(0 if self.has_new_timers() else max(until - self.clock(), 0))
+        if reads:
+            reads.read_if_due()

@@ -24,7 +24,7 @@ from playhall.serving.addresses import LISTENING_ON, greeting
 from playhall.serving.capacity import Capacity
 from playhall.serving.direct import DirectWebSocket, WriteBatch
 from playhall.serving.listener import Listener
-from playhall.serving.loop import BatchingLoop
+from playhall.serving.loop import ReadBatch
 from playhall.serving.open_files import socket_budget
 from playhall.serving.shutdown import GracefulShutdown
 from playhall.settings import Settings
@@ -44,14 +44,14 @@ _CLIENTS_FAULTS = (ConnectionError, TimeoutError, eventlet.wsgi.ChunkReadError)
 class GreenTasks(ThreadTasks):
     """Tasks on green threads, with a pool of real ones for long computations."""
 
-    def __init__(self, loop: BatchingLoop | None = None) -> None:
-        """Without ``loop`` it wakes for every message."""
-        self._loop = loop
+    def __init__(self, reads: ReadBatch | None = None) -> None:
+        """Without ``reads`` it wakes for every message."""
+        self._reads = reads
 
-    def coalesce(self) -> None:
+    def read_batch(self) -> None:
         """See ``Tasks``."""
-        if self._loop:
-            self._loop.coalesce()
+        if self._reads and self._reads.hurry():
+            eventlet.sleep(0)
 
     def after(self, delay: float, job: Callable[[], None]) -> None:
         """See ``Tasks``."""
@@ -91,7 +91,7 @@ class EventletServer:
         eventlet_internals.split_large_selects()
         name_lookups.install()
         self._loop = eventlet_internals.install_batching_loop() if settings.fast_path else None
-        self.tasks = GreenTasks(self._loop)
+        self.tasks = GreenTasks(self._loop.reads if self._loop else None)
 
     @property
     def port(self) -> int:
@@ -114,7 +114,7 @@ class EventletServer:
         # eventlet joins a chunked request's pieces without saying so, and Flask would see no body.
         environ: dict[str, object] = {"wsgi.input_terminated": True}
         if loop:
-            batch = WriteBatch()
+            batch = WriteBatch(loop.reads)
             loop.before_waiting.append(batch.flush)
             environ[WEBSOCKET_FACTORY] = partial(DirectWebSocket, batch=batch)
         _shorten_pauses()

@@ -5,13 +5,14 @@ from playhall.sockets.packets import Packet, event_packet, read_event
 from playhall.sockets.plain import WebSocketSession
 from playhall.sockets.send_queue import SendQueue
 from playhall.sockets.streaming import allow_streaming, has_hung_up
-from playhall.sockets.transport import Transport
+from playhall.sockets.transport import SendAll, Transport
 from playhall.sockets.websocket import RESTARTING
 
 __all__ = [
     "RESTARTING",
     "OpenConnection",
     "Packet",
+    "SendAll",
     "SendQueue",
     "Transport",
     "WebSocketSession",

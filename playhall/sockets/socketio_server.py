@@ -32,6 +32,7 @@ from playhall.shares import Quota
 from playhall.sockets.engineio_queues import PollingAdapter
 from playhall.sockets.frames import TEXT, frame
 from playhall.sockets.heartbeat import start_heartbeat, wants_heartbeat
+from playhall.sockets.multicast import Multicast
 from playhall.sockets.open_connections import OpenConnection, OpenConnections, account_ids_of
 from playhall.sockets.other_clients import OtherClients
 from playhall.sockets.packets import (
@@ -42,6 +43,7 @@ from playhall.sockets.packets import (
     packet_class,
     read_body,
 )
+from playhall.sockets.transport import SendAll
 from playhall.sockets.upgrade import serve_websocket
 from playhall.sockets.websocket import SocketLimits, WebSocket
 from playhall.tasks import Tasks
@@ -137,29 +139,14 @@ class SocketIoServer:
             self._server._send_eio_packet(eio_sid, packet)
         return True
 
-    def send_all(self, eio_sids: Sequence[str], packet: Packet) -> set[str]:
+    def sender_for(self, eio_sids: Sequence[str]) -> SendAll:
         """See ``Transport``."""
-        if len(packet.wire) > PIECE_LENGTH and not self._with_heartbeat.isdisjoint(eio_sids):
-            return {eio_sid for eio_sid in eio_sids if self.send(eio_sid, packet)}
-        websockets = list(map(self._websockets.get, eio_sids))
-        queued: set[WebSocket | None] = set()
-        plain = [each for each in websockets if each and not each.deflates]
-        rest = (
-            [each for each in websockets if each and each.deflates]
-            if len(plain) < len(websockets)
-            else []
-        )
-        for deflate, group in ((False, plain), (True, rest)):
-            if group:
-                data = packet.frames[deflate] or packet.frame(deflate)
-                queued.update(group[0].write_all(group, data))
-        if len(plain) + len(rest) == len(websockets) and not queued:
-            return set()
-        return {
-            eio_sid
-            for eio_sid, websocket in zip(eio_sids, websockets, strict=True)
-            if (websocket in queued if websocket else self.send(eio_sid, packet))
-        }
+        return Multicast(eio_sids, self._websockets, self._with_heartbeat, self.send).send
+
+    def batch_reads(self, eio_sid: str, is_batched: bool) -> None:
+        """See ``Transport``."""
+        if websocket := self._websockets.get(eio_sid):
+            websocket.batch_reads(is_batched=is_batched)
 
     def backlog(self, eio_sid: str) -> int:
         """See ``Transport``."""

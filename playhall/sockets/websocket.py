@@ -5,7 +5,7 @@ import socket
 import threading
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from wsproto.frame_protocol import CloseReason, Opcode
@@ -20,6 +20,8 @@ CHUNK_BYTES = 16 * 1024
 PINGS_PER_TIMEOUT = 3
 CLOSE_SECONDS = 2.0  # for the client to answer a close frame
 PING = frame(Opcode.PING, b"")
+
+WriteAll = Callable[[bytes], list["WebSocket"]]  # gives those that may have had to queue
 
 _LINGER_SECONDS = 1.0
 _SMALL_BYTES = 1024
@@ -108,9 +110,12 @@ class WebSocket(ABC):
         self.write(data)
 
     @staticmethod
-    def write_all(websockets: Sequence[Any], data: bytes) -> list[Any]:
-        """``write`` to many of this class. Gives those for which it was True."""
-        return [each for each in websockets if each.write(data)]
+    def writer_for(websockets: Sequence[Any]) -> WriteAll:
+        """A ``write`` to one or more of this class, which is cheaper each time that it is used."""
+        return lambda data: [each for each in websockets if each.write(data)]
+
+    def batch_reads(self, *, is_batched: bool) -> None:  # noqa: B027
+        """See ``Transport``. A thread has no way to."""
 
     @abstractmethod
     def close(self, code: int = CloseReason.NORMAL_CLOSURE, reason: str = "") -> None:

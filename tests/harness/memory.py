@@ -58,7 +58,7 @@ class ManualTasks:
     def start_worker(self):
         return InlineWorker()
 
-    def coalesce(self):
+    def read_batch(self):
         pass
 
     def advance(self, seconds=0.0):

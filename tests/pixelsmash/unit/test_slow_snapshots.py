@@ -110,7 +110,8 @@ def test_a_later_cohort_gets_the_writes_made_meanwhile_unless_they_would_overtak
         large.write()
 
     with monkeypatch.context() as patch:
-        patch.setattr("pixelsmash.live.broadcast._COHORT", 1)
+        patch.setattr("pixelsmash.live.cohorts.SIZE", 1)
+        patch.setattr("pixelsmash.live.broadcast._CATCH_UP_SECONDS", 0)
         patch.setattr("pixelsmash.live.broadcast.time", SimpleNamespace(sleep=between_cohorts))
         large.write()
         memory.tasks.advance(0)
@@ -123,7 +124,7 @@ def test_a_later_cohort_gets_the_writes_made_meanwhile_unless_they_would_overtak
 def test_every_cohort_gets_the_chat_once_and_before_its_patch(memory, large, monkeypatch):
     viewers = [large.painter, large.join(), large.join()]
     memory.tasks.advance(1)
-    monkeypatch.setattr("pixelsmash.live.broadcast._COHORT", 1)
+    monkeypatch.setattr("pixelsmash.live.cohorts.SIZE", 1)
     heard = [len(viewer.events) for viewer in viewers]
 
     large.painter.call("chat", {"message": "hello"})

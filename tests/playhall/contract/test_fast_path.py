@@ -65,7 +65,7 @@ pairs[2][1].close()
 for number, each in enumerate(websockets):
     each.write_soon(b"%d" % number)
 websockets[3].close()
-assert DirectWebSocket.write_all(websockets, data) == [websockets[1]]
+assert DirectWebSocket.writer_for(websockets)(data) == [websockets[1]]
 for each in websockets:
     each.write_soon(b"!")
 batch.flush()

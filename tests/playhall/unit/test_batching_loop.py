@@ -1,59 +1,74 @@
-"""When the production server sleeps to read a larger batch, on a manual clock."""
+"""When the production server reads the sockets that are in no hurry, on a manual clock."""
 
 import pytest
 
-from playhall.serving.loop import BatchingLoop
+from playhall.serving.loop import BatchingLoop, ReadBatch
 
 
 class Hub:
     def __init__(self):
-        self.now, self.next_timers, self.log = 100.0, [], []
+        self.now, self.next_timers, self.log, self.taken = 100.0, [], [], set()
+        self.arrives_in = None
+        self.take, self.give_back = self.taken.add, self.taken.remove
+        self.reads = ReadBatch(self, self.clock)
+        self.loop = BatchingLoop(self.poll, self.clock, lambda: bool(self.next_timers), self.reads)
 
     def clock(self):
         return self.now
 
     def poll(self, seconds):
-        self.log.append(("wait", round(seconds * 1000)))
+        waited = min(seconds, self.arrives_in or seconds)
+        self.log.append(round(waited * 1000))
+        self.now += waited + 1e-9
 
-    def sleep(self, seconds):
-        self.log.append(("coalesce", round(seconds * 1000, 1)))
-        self.now += seconds
+    def read(self):
+        self.log.append("batch")
 
 
 @pytest.fixture
 def hub():
-    hub = Hub()
-    hub.loop = BatchingLoop(hub.poll, hub.sleep, hub.clock, lambda: bool(hub.next_timers))
-    hub.loop.wait(0)
-    hub.log.clear()
-    return hub
+    return Hub()
 
 
-@pytest.mark.parametrize(
-    ("worked_ms", "timer_ms", "expected"),
-    [
-        (2, 40, [("coalesce", 14.5), ("wait", 0)]),
-        (2, 5, [("coalesce", 5), ("wait", 0)]),
-        (2, 0, [("wait", 0)]),
-        (20, 40, [("wait", 40)]),
-    ],
-)
-def test_a_sleep_fills_the_iteration_and_never_passes_a_timer(hub, worked_ms, timer_ms, expected):
-    hub.now += worked_ms / 1000
-    hub.loop.coalesce()
-
-    hub.loop.wait(timer_ms / 1000)
-
-    assert hub.log == expected
+def test_with_no_batch_it_waits_for_the_first_timer(hub):
+    hub.loop.wait(1)
+    assert hub.log == [1000]
+    assert not hub.reads.hurry()
 
 
-def test_it_sleeps_once_for_each_call_to_coalesce(hub):
-    hub.loop.coalesce()
+def test_a_batch_is_read_at_its_interval_and_no_timer_is_passed(hub):
+    hub.reads.add(7)
+    for seconds in (0.02, 1, 1):
+        hub.loop.wait(seconds)
+    assert hub.log == [20, 10, "batch", 30, "batch"]
 
+
+def test_another_client_is_read_at_once_while_a_batch_waits(hub):
+    hub.reads.add(7)
+    hub.arrives_in = 0.002
+    hub.loop.wait(1)
+    assert hub.log == [2]
+
+
+def test_a_batch_can_be_hurried(hub):
+    hub.reads.add(7)
+    assert hub.reads.hurry()
+    hub.loop.wait(1)
+    assert hub.log == [0, "batch"]
+
+
+def test_a_socket_that_is_not_added_again_goes_back_and_the_process_then_sleeps(hub):
+    hub.reads.add(7)
+    hub.reads.add(8)
+    while hub.now < 111:
+        hub.reads.add(8)
+        hub.loop.wait(1)
+    assert hub.taken == {8}
+
+    hub.reads.discard(8)
     hub.loop.wait(1)
     hub.loop.wait(1)
-
-    assert hub.log == [("coalesce", 16.5), ("wait", 0), ("wait", 1000)]
+    assert (hub.taken, hub.log[-1]) == (set(), 1000)
 
 
 def test_buffered_writes_go_first_and_a_writer_that_they_start_is_not_kept_waiting(hub):
@@ -62,8 +77,5 @@ def test_buffered_writes_go_first_and_a_writer_that_they_start_is_not_kept_waiti
         hub.next_timers.append("a slow reader's writer")
 
     hub.loop.before_waiting.append(write)
-    hub.loop.coalesce()
-
     hub.loop.wait(60)
-
-    assert hub.log == ["write", ("wait", 0)]
+    assert hub.log == ["write", 0]
