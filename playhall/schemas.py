@@ -11,6 +11,7 @@ from marshmallow import ValidationError, fields
 from playhall.names import is_visible
 from playhall.phrases import Phrase
 from playhall.refusals import Code, Refusal
+from playhall.slices import give_way
 
 NAME_LENGTH = 32
 ROOM_NAME_LENGTH = 64
@@ -18,6 +19,8 @@ MESSAGE_LENGTH = 500
 KEY_LENGTH = 128
 LARGEST_NUMBER = 2**31 - 1
 
+_LONG_JSON = 16 * 1024
+_SHORT_LIST = 16
 # Overrides and isolates would let a name reorder the text around it.
 _DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 _NOT_AN_OBJECT: dict[str, Any] = {"type": Phrase("This must be a JSON object.")}
@@ -162,10 +165,20 @@ class Several(fields.List[Any]):
         super().__init__(inner, metadata={"maxItems": most}, **options)
         self._most = most
 
-    def _deserialize(self, value: object, *arguments: Any, **options: Any) -> list[Any]:
+    def _deserialize(self, value: object, *_: object, **options: Any) -> list[Any]:
         if not isinstance(value, list) or len(value) > self._most:
             raise ValidationError(Phrase("This must be a list of at most {most}.", most=self._most))
-        return super()._deserialize(value, *arguments, **options)
+        items, errors = [], {}
+        for place, item in enumerate(value):
+            if len(value) > _SHORT_LIST:
+                give_way()
+            try:
+                items.append(self.inner.deserialize(item, **options))
+            except ValidationError as error:
+                errors[place] = error.messages
+        if errors:
+            raise ValidationError(errors)
+        return items
 
 
 def described(text: str) -> dict[str, Any]:
@@ -195,8 +208,10 @@ def read_number(
 
 
 def read_json(text: str | bytes, deepest: int) -> object:
-    """Parse strict JSON, nested at most ``deepest`` levels."""
+    """Parse strict JSON, nested at most ``deepest`` levels. A long text gives way to others."""
     try:
+        if len(text) > _LONG_JSON:
+            return _read_long_json(text, deepest)
         document: object = orjson.loads(text)
     except orjson.JSONDecodeError as error:
         if "depth" in error.msg or "recursion" in error.msg:  # the parser's own limit
@@ -210,6 +225,16 @@ def read_json(text: str | bytes, deepest: int) -> object:
     if len(text) > 2 * deepest and _is_deeper(document, deepest):
         raise _too_deep(deepest)
     return document
+
+
+def _read_long_json(text: str | bytes, deepest: int) -> object:
+    from playhall import long_json  # only now, since a host or a worker may have no use for NumPy
+
+    data = text.encode(errors="surrogatepass") if isinstance(text, str) else text
+    try:
+        return long_json.parse(data, deepest)
+    except long_json.TooDeep:
+        raise _too_deep(deepest) from None
 
 
 def _too_deep(deepest: int) -> Refusal:

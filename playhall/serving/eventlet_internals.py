@@ -12,6 +12,7 @@ import eventlet
 import eventlet.tpool
 import eventlet.wsgi
 from eventlet.hubs import epolls, get_hub, selects
+from greenlet import getcurrent
 
 from playhall.serving.loop import BatchingLoop, ReadBatch
 from playhall.serving.selecting import select_in_parts
@@ -68,6 +69,55 @@ class _SideEpoll:
                     listener.cb(fileno)
                 except Exception:  # noqa: BLE001
                     hub.squelch_exception(fileno, sys.exc_info())
+
+
+class HubLoop:
+    """This thread's hub, as the ``Loop`` of a scheduler."""
+
+    def __init__(self) -> None:
+        """Make it on the thread that serves."""
+        self._hub = get_hub()
+        self._thread_id = eventlet.patcher.original("threading").get_ident
+        self._own_thread = self._thread_id()
+        self._switch = self._hub.switch
+        # For each green thread that is counted: when it began, put off by as long as it has waited.
+        self._counted: dict[object, float] = {}
+        self.now = self._hub.clock
+        self._hub.switch = self.suspend
+
+    def suspend(self) -> Any:
+        """See ``Loop``. Every wait of every green thread comes through here."""
+        current = getcurrent()
+        if current not in self._counted:
+            return self._switch()
+        self._counted[current] -= self.now()
+        try:
+            return self._switch()
+        finally:
+            self._counted[current] += self.now()
+
+    def count_time(self) -> None:
+        """See ``Loop``."""
+        self._counted[getcurrent()] = self.now()
+
+    def counted_time(self) -> float:
+        """See ``Loop``."""
+        return float(self.now() - self._counted.pop(getcurrent()))
+
+    def current(self) -> Any:
+        """See ``Loop``."""
+        current = getcurrent()
+        may_wait = self._thread_id() == self._own_thread and current is not self._hub.greenlet
+        return current if may_wait else None
+
+    def call_soon(self, job: Callable[[], None]) -> None:
+        """See ``Loop``."""
+        self._hub.schedule_call_global(0, job)
+
+    def has_work(self) -> bool:
+        """See ``Loop``."""
+        hub, now = self._hub, self.now()
+        return any(due <= now for due, _ in (*hub.timers[:1], *hub.next_timers))
 
 
 def uses_select() -> bool:

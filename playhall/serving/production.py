@@ -17,6 +17,7 @@ import eventlet.tpool
 import eventlet.wsgi
 from flask import Flask
 
+from playhall import slices
 from playhall.languages import Catalogs
 from playhall.lifecycle import Lifecycle
 from playhall.serving import eventlet_internals, name_lookups
@@ -26,6 +27,7 @@ from playhall.serving.direct import DirectWebSocket, WriteBatch
 from playhall.serving.listener import Listener
 from playhall.serving.loop import ReadBatch
 from playhall.serving.open_files import socket_budget
+from playhall.serving.scheduler import SliceScheduler
 from playhall.serving.shutdown import GracefulShutdown
 from playhall.settings import Settings
 from playhall.sockets.upgrade import WEBSOCKET_FACTORY
@@ -118,6 +120,7 @@ class EventletServer:
             loop.before_waiting.append(batch.flush)
             environ[WEBSOCKET_FACTORY] = partial(DirectWebSocket, batch=batch)
         _shorten_pauses()
+        slices.install(SliceScheduler(eventlet_internals.HubLoop()))
         lifecycle.start()
         click.echo("\n".join(greeting(host, self.port, settings.public_url, self.tasks)) + note)
 

@@ -10,11 +10,13 @@ import zlib
 from wsproto.frame_protocol import CloseReason, FrameProtocol, Opcode
 
 from playhall.deflate import compress_open
+from playhall.slices import LARGE_BYTES, admit_large, give_way, sliced
 
 TEXT, BINARY = int(Opcode.TEXT), int(Opcode.BINARY)  # an enum's members are slow to look up
 DEFLATE = "permessage-deflate; server_no_context_takeover; client_no_context_takeover"
 _HARMLESS = {"client_max_window_bits", "server_no_context_takeover", "client_no_context_takeover"}
 _SMALLEST_DEFLATED = 512
+_STEP_BYTES = 32 * 1024  # a multiple of the mask's length
 _FLUSH_MARK = b"\x00\x00\xff\xff"
 _FINAL, _DEFLATED, _RESERVED, _MASKED = 0x80, 0x40, 0x30, 0x80
 _LONGEST_CONTROL = 125
@@ -86,6 +88,7 @@ class FrameReader:
                 self._first = self._first or first
                 self._fragments += payload
                 if not first & _FINAL:
+                    give_way()
                     continue
                 first, payload = self._first, bytes(self._fragments)
                 self._first, self._fragments = 0, bytearray()
@@ -106,9 +109,8 @@ class FrameReader:
             raise self._too_big()
         if len(data) < start + size:
             return None
-        # As two long integers, which is a hundred times quicker than byte by byte.
-        mask = (data[start - 4 : start] * (size // 4 + 1))[:size]
-        payload = (int.from_bytes(data[start : start + size]) ^ int.from_bytes(mask)).to_bytes(size)
+        unmask = _unmask if size <= _STEP_BYTES else _unmask_in_steps
+        payload = unmask(data, start, start + size, data[start - 4 : start])
         del data[: start + size]
         return first, payload
 
@@ -124,14 +126,36 @@ class FrameReader:
         return opcode == Opcode.CONTINUATION and bool(self._first)
 
     def _inflate(self, payload: bytes) -> bytes:
+        inflater, parts, size = zlib.decompressobj(-zlib.MAX_WBITS), list[bytes](), 0
+        payload += _FLUSH_MARK
         try:
-            inflater = zlib.decompressobj(-zlib.MAX_WBITS)
-            message = inflater.decompress(payload + _FLUSH_MARK, self._largest + 1)
+            for at in range(0, len(payload), _STEP_BYTES):
+                rest = payload[at : at + _STEP_BYTES]
+                while not inflater.eof and (part := inflater.decompress(rest, _STEP_BYTES)):
+                    parts.append(part)
+                    rest, size = inflater.unconsumed_tail, size + len(part)
+                    if size > self._largest:
+                        raise self._too_big()
+                    if size > LARGE_BYTES:
+                        admit_large()
+                        give_way()
+                if at:
+                    give_way()
         except zlib.error as error:
             raise Violation(CloseReason.INVALID_FRAME_PAYLOAD_DATA, "Bad deflate data.") from error
-        if len(message) > self._largest:
-            raise self._too_big()
-        return message
+        return b"".join(parts)
 
     def _too_big(self) -> Violation:
         return Violation(CloseReason.MESSAGE_TOO_BIG, f"Send at most {self._largest} bytes.")
+
+
+def _unmask(data: bytearray, start: int, end: int, key: bytearray) -> bytes:
+    """As two long integers, which is a hundred times quicker than byte by byte."""
+    size = end - start
+    mask = (key * (size // 4 + 1))[:size]
+    return (int.from_bytes(data[start:end]) ^ int.from_bytes(mask)).to_bytes(size)
+
+
+def _unmask_in_steps(data: bytearray, start: int, end: int, key: bytearray) -> bytes:
+    starts = sliced(range(start, end, _STEP_BYTES), 1)
+    return b"".join(_unmask(data, at, min(at + _STEP_BYTES, end), key) for at in starts)

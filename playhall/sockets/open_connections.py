@@ -1,13 +1,27 @@
 """This process's open connections, on every transport, so that any of them can be sent away."""
 
+import sys
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from wsgiref.types import WSGIEnvironment
 
 from playhall.refusals import Refusal
+from playhall.shares import network_of
+from playhall.slices import User
 
 _ACCOUNT_IDS = "playhall.account-ids"
+
+
+def user_of(environ: WSGIEnvironment, namespace: str = "") -> User:
+    """Whose share of the server's time a connection takes."""
+    account_ids = account_ids_of(environ, namespace)
+    return min(account_ids) if account_ids else address_of(environ)
+
+
+def address_of(environ: WSGIEnvironment) -> str:
+    """The user of a connection that has shown no account."""
+    return sys.intern(network_of(environ.get("REMOTE_ADDR")))
 
 
 def account_ids_of(environ: WSGIEnvironment, namespace: str = "") -> set[int]:

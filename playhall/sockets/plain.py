@@ -14,7 +14,12 @@ from playhall.limits import Limits
 from playhall.metrics import Metrics
 from playhall.refusals import Refusal
 from playhall.sockets.heartbeat import start_heartbeat, wants_heartbeat
-from playhall.sockets.open_connections import OpenConnection, OpenConnections, account_ids_of
+from playhall.sockets.open_connections import (
+    OpenConnection,
+    OpenConnections,
+    account_ids_of,
+    user_of,
+)
 from playhall.sockets.upgrade import serve_websocket
 from playhall.sockets.websocket import PINGS_PER_TIMEOUT, SocketLimits, WebSocket
 from playhall.tasks import Tasks
@@ -105,9 +110,10 @@ class WebSockets:
         label = label or str(request.url_rule)
         seconds = self._metrics.command_seconds.labels(label)
         has_heartbeat = wants_heartbeat(request.environ)
-        account_ids = account_ids_of(request.environ)
+        account_ids, user = account_ids_of(request.environ), user_of(request.environ)
 
         def run(websocket: WebSocket) -> None:
+            websocket.user = user
             session = WebSocketSession(websocket, seconds, self._bus)
             if has_heartbeat:
                 start_heartbeat(self._tasks, session._send_heartbeat)

@@ -18,7 +18,7 @@ from wsgiref.types import WSGIApplication, WSGIEnvironment
 
 import engineio.exceptions
 import engineio.packet
-import engineio.payload
+import engineio.socket
 import flask_socketio
 import orjson
 import socketio.packet
@@ -33,7 +33,12 @@ from playhall.sockets.engineio_queues import PollingAdapter
 from playhall.sockets.frames import TEXT, frame
 from playhall.sockets.heartbeat import start_heartbeat, wants_heartbeat
 from playhall.sockets.multicast import Multicast
-from playhall.sockets.open_connections import OpenConnection, OpenConnections, account_ids_of
+from playhall.sockets.open_connections import (
+    OpenConnection,
+    OpenConnections,
+    account_ids_of,
+    address_of,
+)
 from playhall.sockets.other_clients import OtherClients
 from playhall.sockets.packets import (
     INCOMING,
@@ -43,6 +48,7 @@ from playhall.sockets.packets import (
     packet_class,
     read_body,
 )
+from playhall.sockets.polling_posts import receive_post
 from playhall.sockets.transport import SendAll
 from playhall.sockets.upgrade import serve_websocket
 from playhall.sockets.websocket import SocketLimits, WebSocket
@@ -52,7 +58,6 @@ from playhall.tasks import Tasks
 CONNECTED = "connected"
 
 _PING_SECONDS = 20
-_PACKETS_PER_POST = 10_000
 _QUOTA_KEY = "playhall.quota-key"  # in a handshake's environ, until its session has an id
 _FULL = orjson.dumps(
     {"code": Code.UNAVAILABLE, "message": "This server is full. Try again in a moment."}
@@ -92,8 +97,7 @@ class SocketIoServer:
         self._socket_limits = SocketLimits(
             2 * limits.message_bytes, limits.queued_bytes, 3 * _PING_SECONDS, deflates=True
         )
-        # The library's own cap is 16, and it drops a longer POST while answering 200.
-        engineio.payload.Payload.max_decode_packets = _PACKETS_PER_POST
+        engineio.socket.Socket.handle_post_request = receive_post
         flask_app = app.wsgi_app
         self.extension = flask_socketio.SocketIO(
             app,
@@ -181,6 +185,7 @@ class SocketIoServer:
     def _open(self, original: Any, eio_sid: str, environ: WSGIEnvironment) -> object:
         self._quota_keys[eio_sid] = environ.pop(_QUOTA_KEY)
         socket = self._eio.sockets[eio_sid]
+        socket.user = address_of(environ)
         socket.schedule_ping = partial(self._schedule_ping, eio_sid)
         if wants_heartbeat(environ):
             self._with_heartbeat.add(eio_sid)
@@ -228,6 +233,11 @@ class SocketIoServer:
         if path in joined:
             self._connections.remove(joined[path])
         joined[path] = OpenConnection(account_ids_of(environ, path), dismiss)
+        if account_ids := joined[path].account_ids:
+            for each in filter(
+                None, (self._eio.sockets.get(eio_sid), self._websockets.get(eio_sid))
+            ):
+                each.user = min(account_ids)
         may_stay = self._connections.add(joined[path])
         if eio_sid not in self._server.environ:  # it closed meanwhile
             self._joined.pop(eio_sid, None)
@@ -272,7 +282,7 @@ class SocketIoServer:
             return
         socket.connected = socket.upgraded = True
         socket.queue = socket.queue.upgrade(websocket)
-        self._websockets[socket.sid] = websocket
+        self._websockets[socket.sid], websocket.user = websocket, socket.user
         try:
             while (message := websocket.receive()) is not None and not socket.closed:
                 if self._handle_event(socket.sid, message):

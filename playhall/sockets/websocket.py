@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from wsproto.frame_protocol import CloseReason, Opcode
 
+from playhall.slices import User, begin_message, end_message
 from playhall.sockets.frames import BINARY, TEXT, FrameReader, Violation, close_frame, frame
 from playhall.sockets.send_queue import SendQueue
 from playhall.sockets.streaming import linger
@@ -53,7 +54,16 @@ class FrameQueue(SendQueue[bytes | bytearray]):
 class WebSocket(ABC):
     """No write waits or raises. A client whose queue overflows is dropped, with no close frame."""
 
-    __slots__ = ("_frames", "_in_flight", "_is_over", "_limits", "_queue", "_socket", "deflates")
+    __slots__ = (
+        "_frames",
+        "_in_flight",
+        "_is_over",
+        "_limits",
+        "_queue",
+        "_socket",
+        "deflates",
+        "user",
+    )
 
     def __init__(self, sock: socket.socket, limits: SocketLimits) -> None:
         """Take over a request's socket."""
@@ -62,6 +72,7 @@ class WebSocket(ABC):
         self._limits = limits
         self._frames = FrameReader(limits.message_bytes, deflates=limits.deflates)
         self._queue: FrameQueue | None = None
+        self.user: User = ""  # whose time its messages take
         self._in_flight = 0
         self._is_over = False
 
@@ -74,17 +85,19 @@ class WebSocket(ABC):
         """Wait for a whole message. None means that the connection is over."""
         try:
             while not self._is_over:
+                end_message()
                 found = self._frames.take()
                 if found is None:
                     data = self._read()
                     self._frames.feed(data)
                     self._is_over = not data
-                elif found[0] == TEXT:
+                    continue
+                begin_message(self.user, len(found[1]))
+                if found[0] == TEXT:
                     return found[1].decode()
-                elif found[0] == BINARY:
+                if found[0] == BINARY:
                     return found[1]
-                else:
-                    self._answer(*found)
+                self._answer(*found)
         except Violation as violation:
             self.close(violation.code, violation.reason)
         except UnicodeDecodeError:
@@ -128,6 +141,7 @@ class WebSocket(ABC):
 
     def finish(self) -> None:
         """The reading thread's last call: close, and wait until what is queued has gone."""
+        end_message()
         self.close()
         self._join_writer()
         linger(self._socket, _LINGER_SECONDS)

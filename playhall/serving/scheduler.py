@@ -1,0 +1,165 @@
+"""Runs long jobs and busy users' messages when the loop has nothing else to do, a slice at a time.
+
+However many wait, they share one slice, so that is the longest that anyone else waits for them.
+On a loop that is never idle they still get a third of the time.
+"""
+
+import heapq
+import itertools
+import math
+import threading
+from collections.abc import Callable
+from typing import Any, Protocol
+
+from playhall.slices import User
+
+SLICE_SECONDS = 0.0005
+# A user's time on the loop fades by a factor of e in _FADE_SECONDS, so a tenth of the loop is free.
+_FADE_SECONDS, _FREE_SECONDS = 0.025, 0.0025
+_GUESTS_WEIGHT = 1 / 3  # an address may be a whole school
+_FORGET_SECONDS = 10
+_PATIENCE_SECONDS = 0.004  # for the loop to be idle
+_IDLE_ITERATIONS = 2  # one to read what came during a slice, and one to write the answers
+_LARGE_INPUTS = 2
+_LARGE_INPUT_SECONDS = 1.0  # then one more is let in, since a holder may be waiting for anything
+
+
+class Loop(Protocol):
+    """What the scheduler needs of an event loop."""
+
+    def now(self) -> float:
+        """Seconds on a clock that never goes back."""
+
+    def current(self) -> Any:
+        """The running green thread, or None where nothing may wait."""
+
+    def suspend(self) -> None:
+        """Wait until the current green thread is switched to."""
+
+    def count_time(self) -> None:
+        """Start counting the time for which the current green thread runs."""
+
+    def counted_time(self) -> float:
+        """Stop counting, and give the seconds."""
+
+    def call_soon(self, job: Callable[[], None]) -> None:
+        """Run ``job`` on the loop itself, in its next iteration."""
+
+    def has_work(self) -> bool:
+        """Whether a timer is due."""
+
+
+class SliceScheduler:
+    """A ``slices.Scheduler``. Jobs and messages take turns, so that neither starves the other."""
+
+    def __init__(self, loop: Loop) -> None:
+        """It costs the loop nothing while nobody waits."""
+        self._loop = loop
+        self._jobs: list[list[Any]] = []  # heaps of [rank, number, green thread]
+        self._messages: list[list[Any]] = []
+        self._queues = itertools.cycle((self._jobs, self._messages))
+        self._numbers = itertools.count()
+        self._is_active = False
+        self._slice_ends = 0.0
+        self._idle_iterations = 0
+        self._paused_at = 0.0
+        self._used: dict[User, tuple[float, float]] = {}  # seconds, and when it was that many
+        self._forget_at = 0.0
+        self._users: dict[object, User] = {}  # by the green threads that have a message in hand
+        self._admitting = threading.Lock()
+        self._places = threading.Semaphore(_LARGE_INPUTS)
+        self._has_place: dict[object, bool] = {}  # by the green threads that hold a large input
+
+    def give_way(self) -> None:
+        """See ``Scheduler``."""
+        now = self._loop.now()
+        if now > self._slice_ends and self._loop.current():
+            if self._is_active:
+                self._wait(self._jobs, now)
+            else:
+                self._activate()
+                self._slice_ends = now + SLICE_SECONDS
+
+    def begin_message(self, user: User) -> None:
+        """See ``Scheduler``. Whoever will first be within their share again goes first."""
+        loop = self._loop
+        now = loop.now()
+        if (used := self._used_by(user, now)) > _FREE_SECONDS:
+            self._wait(self._messages, now + _FADE_SECONDS * math.log(used / _FREE_SECONDS))
+        self._users[loop.current()] = user
+        loop.count_time()
+
+    def end_message(self) -> None:
+        """See ``Scheduler``."""
+        if (user := self._users.pop(self._loop.current(), None)) is not None:
+            self._charge(user)
+        if self._has_place:
+            self.release_large()
+
+    def admit_large(self) -> bool:
+        """See ``Scheduler``."""
+        current = self._loop.current()
+        if not current or current in self._has_place:
+            return False
+        with self._admitting:
+            self._has_place[current] = self._places.acquire(timeout=_LARGE_INPUT_SECONDS)
+        return True
+
+    def release_large(self) -> None:
+        """See ``Scheduler``."""
+        if self._has_place and self._has_place.pop(self._loop.current(), False):
+            self._places.release()
+
+    def _used_by(self, user: User, now: float) -> float:
+        used, at = self._used.get(user, (0, now))
+        return used * math.exp((at - now) / _FADE_SECONDS)
+
+    def _charge(self, user: User) -> None:
+        seconds, now = self._loop.counted_time(), self._loop.now()
+        weight = _GUESTS_WEIGHT if isinstance(user, str) else 1
+        used = self._used_by(user, now) + seconds * weight
+        if now > self._forget_at:
+            self._forget_at, self._used = now + _FORGET_SECONDS, {}
+        self._used[user] = used, now
+
+    def _wait(self, queue: list[list[Any]], rank: float) -> None:
+        if current := self._loop.current():
+            if (user := self._users.get(current)) is not None:  # or its next ones would not wait
+                self._charge(user)
+                self._loop.count_time()
+            if not (self._jobs or self._messages):
+                self._paused_at = self._loop.now()
+            entry = [rank, next(self._numbers), current]
+            heapq.heappush(queue, entry)
+            self._activate()
+            try:
+                self._loop.suspend()
+            finally:
+                entry[2] = None  # it may have been woken by an exception
+
+    def _activate(self) -> None:
+        if not self._is_active:
+            self._is_active = True
+            self._loop.call_soon(self._iterate)
+
+    def _iterate(self) -> None:
+        loop = self._loop
+        if not (self._jobs or self._messages):
+            self._is_active, self._idle_iterations, self._slice_ends = False, 0, 0
+            return
+        self._idle_iterations = 0 if loop.has_work() else self._idle_iterations + 1
+        waited = loop.now() - self._paused_at
+        try:
+            if self._idle_iterations >= _IDLE_ITERATIONS or waited > _PATIENCE_SECONDS:
+                self._run_slice(waited / 2 if waited > _PATIENCE_SECONDS else SLICE_SECONDS)
+        finally:
+            loop.call_soon(self._iterate)
+
+    def _run_slice(self, seconds: float) -> None:
+        now = self._loop.now
+        self._slice_ends = now() + seconds
+        while (self._jobs or self._messages) and now() <= self._slice_ends:
+            queue = next(self._queues)
+            if queue and (waiting := heapq.heappop(queue)[2]):
+                waiting.switch()
+        self._idle_iterations, self._paused_at = 0, now()

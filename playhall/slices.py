@@ -1,0 +1,91 @@
+"""Long work in slices, so that a server with one loop can serve others in between.
+
+All of this does nothing on real threads, which the system takes turns between. Treat each call as
+a wait: other tasks may run meanwhile, so make none inside a database transaction.
+"""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from typing import Protocol, TypeVar
+
+T = TypeVar("T")
+# Whose time a message takes: an account's id, or for guests their address.
+User = int | str
+
+LARGE_BYTES = 64 * 1024
+_ITEMS = 128  # at a few microseconds each
+
+
+class Scheduler(Protocol):
+    """Decides when work that has had its turn goes on."""
+
+    def give_way(self) -> None:
+        """Wait for another slice, if this one is over."""
+
+    def begin_message(self, user: User) -> None:
+        """If ``user`` has lately taken much time, wait for the others. Then count this task's."""
+
+    def end_message(self) -> None:
+        """Stop counting, and ``release_large``."""
+
+    def admit_large(self) -> bool:
+        """Wait until few other tasks hold a large input. False if this one holds one already."""
+
+    def release_large(self) -> None:
+        """Undo this task's ``admit_large``, if it made one."""
+
+
+_scheduler: Scheduler | None = None  # a process has one loop
+
+
+def install(scheduler: Scheduler | None) -> None:
+    """Have ``scheduler`` share out this process's loop."""
+    global _scheduler  # noqa: PLW0603
+    _scheduler = scheduler
+
+
+def give_way() -> None:
+    """Call this between the steps of a long job. It costs under a microsecond."""
+    if _scheduler:
+        _scheduler.give_way()
+
+
+def begin_message(user: User, size: int) -> None:
+    """Wait until a client's message of ``size`` bytes may be handled."""
+    if _scheduler:
+        if size > LARGE_BYTES:
+            _scheduler.admit_large()
+        _scheduler.begin_message(user)
+
+
+def end_message() -> None:
+    """After ``begin_message``. Repeating it changes nothing."""
+    if _scheduler:
+        _scheduler.end_message()
+
+
+def admit_large() -> bool:
+    """Before a large input is unpacked: jobs that take turns would all hold theirs at once."""
+    return _scheduler is not None and _scheduler.admit_large()
+
+
+def release_large() -> None:
+    """After ``admit_large``. ``end_message`` does this too."""
+    if _scheduler:
+        _scheduler.release_large()
+
+
+def chunks(items: Iterable[T], size: int = _ITEMS) -> Iterator[list[T]]:
+    """``items`` in lists of ``size``, giving way after each full one."""
+    rest = iter(items)
+    while chunk := list(itertools.islice(rest, size)):
+        yield chunk
+        if len(chunk) == size:
+            give_way()
+
+
+def sliced(items: Iterable[T], size: int = _ITEMS) -> Iterable[T]:
+    """``items``, giving way after each ``size`` of them. A short list never does."""
+    if isinstance(items, list) and len(items) < size:
+        return items
+    return itertools.chain.from_iterable(chunks(items, size))

@@ -1,0 +1,44 @@
+"""Reads what a polling client posts, one packet at a time and within its share of the loop.
+
+Engine.IO's own reader decodes them all first, and tries each as JSON of any size.
+"""
+
+from typing import Any
+from urllib.parse import parse_qs
+from wsgiref.types import WSGIEnvironment
+
+import engineio.exceptions
+import engineio.packet
+
+from playhall.slices import begin_message, end_message
+
+_PACKETS_PER_POST = 10_000
+_LONGEST_FORM = 16 * 1024  # as JSONP sends, which is slow to decode
+_SEPARATOR = "\x1e"
+
+
+def receive_post(socket: Any, environ: WSGIEnvironment) -> None:
+    """Takes the place of the method ``handle_post_request`` of Engine.IO's socket."""
+    length = int(environ.get("CONTENT_LENGTH", "0"))
+    if length > socket.server.max_http_buffer_size:
+        raise engineio.exceptions.ContentTooLongError
+    body = environ["wsgi.input"].read(length).decode()
+    if body.startswith("d="):
+        if length > _LONGEST_FORM:
+            raise engineio.exceptions.ContentTooLongError
+        [body, *_] = parse_qs(body)["d"]
+    packets = body.split(_SEPARATOR, _PACKETS_PER_POST) if body else []
+    if len(packets) > _PACKETS_PER_POST:
+        raise ValueError("Too many packets in one post")
+    for text in packets:
+        begin_message(socket.user, len(text))
+        try:
+            socket.receive(_packet(text))
+        finally:
+            end_message()
+
+
+def _packet(text: str) -> engineio.packet.Packet:
+    if text.startswith("b"):
+        return engineio.packet.Packet(encoded_packet=text)
+    return engineio.packet.Packet(int(text[:1]), text[1:])

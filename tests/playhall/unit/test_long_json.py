@@ -1,0 +1,62 @@
+"""Long JSON is read in pieces, and comes out as orjson would give it."""
+
+import random
+
+import orjson
+import pytest
+
+from playhall import long_json
+from playhall.refusals import Refusal
+from playhall.schemas import read_json
+
+AWKWARD = ['"', "\\", '\\"', "\\\\", ",", "[", "]", "{", "}", ":", "é", "😀", " ", "a"]
+
+
+def some_value(dice, depth):
+    kind = dice.randrange(5 if depth else 3)
+    if kind < 3:
+        return ["".join(dice.choices(AWKWARD, k=dice.randrange(6))), dice.randrange(99), None][kind]
+    members = [some_value(dice, depth - 1) for _ in range(dice.randrange(6))]
+    return members if kind == 3 else {str(some_value(dice, 0)): each for each in members}
+
+
+def outcome(parse, text):
+    try:
+        return orjson.dumps(parse(text))
+    except orjson.JSONDecodeError:
+        return "invalid"
+
+
+@pytest.mark.parametrize("piece_bytes", [1, 3, 16])
+def test_whole_and_damaged_texts_are_judged_as_orjson_judges_them(piece_bytes):
+    dice, seen = random.Random(piece_bytes), set()
+    for _ in range(150):
+        option = dice.choice([0, orjson.OPT_INDENT_2])
+        text = orjson.dumps([some_value(dice, 3), some_value(dice, 2)], option=option)
+        at = dice.randrange(len(text))
+        for each in (
+            text,
+            text[:at] + dice.choice([b"", *(c.encode() for c in AWKWARD)]) + text[at + 1 :],
+        ):
+            expected = outcome(orjson.loads, each)
+            assert outcome(lambda it: long_json.parse(it, 50, piece_bytes), each) == expected, each
+            seen.add(expected == "invalid")
+    assert seen == {True, False}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [b"", b"1,2", b"[1,]", b"[,1]", b"[1,,2]", b"[1][2]", b"1],[2", b"[  ]", b'{"a":[1],"a":[2]}'],
+)
+def test_a_cut_beside_a_comma_or_a_bracket_changes_no_verdict(text):
+    assert outcome(lambda it: long_json.parse(it, 50, 1), text) == outcome(orjson.loads, text)
+
+
+@pytest.mark.parametrize("deepest", [160, 300])
+def test_a_long_text_may_be_just_as_deep_as_a_short_one(deepest):
+    def nested(depth):
+        return "[" * depth + "1," * 20_000 + "1" + "]" * depth
+
+    assert read_json(nested(deepest), deepest) == orjson.loads(nested(deepest))
+    with pytest.raises(Refusal, match="levels deep"):
+        read_json(nested(deepest + 1), deepest)

@@ -1,0 +1,130 @@
+"""The scheduler of long jobs and busy users, on a loop and a clock that the test moves."""
+
+import greenlet
+import pytest
+
+from playhall import slices
+from playhall.serving import scheduler
+from playhall.serving.scheduler import SLICE_SECONDS, SliceScheduler
+
+
+class ManualLoop:
+    def __init__(self):
+        self.time, self.is_busy, self.soon = 100.0, False, []
+        self._own = greenlet.getcurrent()
+        self.suspend, self.call_soon = self._own.switch, self.soon.append
+
+    def now(self):
+        return self.time
+
+    def current(self):
+        return None if greenlet.getcurrent() is self._own else greenlet.getcurrent()
+
+    def count_time(self):
+        self._counted_from = self.time
+
+    def counted_time(self):
+        return self.time - self._counted_from
+
+    def has_work(self):
+        return self.is_busy
+
+    def iterate(self):
+        """Gives how long it was held."""
+        began = self.time
+        self.soon.pop()()
+        return self.time - began
+
+    def finish(self):
+        return [self.iterate() for _ in iter(self.soon.__len__, 0)]
+
+    def start_job(self, steps, done):
+        def work():
+            for step in slices.sliced(range(steps), 1):
+                self.time += SLICE_SECONDS / 4
+                done.append(step)
+
+        greenlet.greenlet(work).switch()
+
+
+@pytest.fixture
+def loop(monkeypatch):
+    manual = ManualLoop()
+    monkeypatch.setattr(slices, "_scheduler", SliceScheduler(manual))
+    return manual
+
+
+def test_any_number_of_jobs_share_one_slice_between_iterations(loop):
+    done = []
+    for _ in range(50):
+        loop.start_job(20, done)
+    assert len(done) < 60
+    assert max(loop.finish()[1:]) < 1.5 * SLICE_SECONDS
+    assert len(done) == 1000
+
+
+def test_a_job_waits_for_an_idle_loop_but_still_gets_a_third_of_a_busy_one(loop):
+    done, loop.is_busy = [], True
+    loop.start_job(10_000, done)
+    assert [loop.iterate() for _ in range(5)] == [0] * 5
+    loop.time += 0.02
+    assert loop.iterate() == pytest.approx(0.01, abs=SLICE_SECONDS)
+
+
+def spend(loop, user, seconds):
+    slices.begin_message(user, 1)
+    loop.time += seconds
+    slices.end_message()
+
+
+def send(user, handled):
+    greenlet.greenlet(lambda: (slices.begin_message(user, 1), handled.append(user))).switch()
+
+
+def test_a_light_user_never_waits_and_the_heaviest_waits_longest(loop):
+    handled = []
+    for user, seconds in (1, 0.2), (2, 0.01), (3, 0.001):
+        spend(loop, user, seconds)
+    for user in 1, 2, 3:
+        send(user, handled)
+    assert handled == [3]
+    loop.finish()
+    assert handled == [3, 2, 1]
+
+
+def test_many_light_connections_of_one_user_count_together_until_it_has_rested(loop):
+    handled = []
+    for _ in range(10):
+        greenlet.greenlet(lambda: spend(loop, 1, 0.001)).switch()
+    send(1, handled)
+    assert not handled
+    loop.finish()
+    loop.time += 1
+    send(1, handled)
+    assert handled == [1, 1]
+
+
+def test_a_job_that_is_killed_while_it_waits_stops_no_other(loop):
+    done = []
+    loop.start_job(20, done)
+    doomed = greenlet.greenlet(lambda: [slices.give_way() for _ in range(2)])
+    doomed.switch()
+    doomed.throw()
+    loop.finish()
+    assert len(done) == 20
+
+
+def test_a_third_large_input_waits_for_one_of_the_first_two(loop, monkeypatch):
+    waits = []
+    monkeypatch.setattr(scheduler, "_LARGE_INPUT_SECONDS", 0)
+
+    def hold():
+        slices.begin_message(1, slices.LARGE_BYTES + 1)
+        waits.append(not slices._scheduler._has_place[greenlet.getcurrent()])
+        loop.suspend()
+        slices.end_message()
+
+    first, second, third, fourth = (greenlet.greenlet(hold) for _ in range(4))
+    for each in first, second, third, first, fourth:
+        each.switch()
+    assert waits == [False, False, True, False]
