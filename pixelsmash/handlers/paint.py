@@ -132,9 +132,9 @@ class PaintCommands:
     def _note_use(self, client: CanvasClient) -> None:
         """A built-in game's board is no picture, and drawing it is nobody's doing."""
         room, viewer = client.live.room, client.viewer
-        if room.use is not Use.WORK and not viewer.session.embedded:
-            is_game = client.live.canvas.options.mode is not None
-            use = Use.PLAYED if is_game else room.work_by(viewer.painter.account_id)
+        is_game = client.live.canvas.options.mode is not None
+        use = Use.PLAYED if is_game else room.work_by(viewer.painter.account_id)
+        if room.use < use and not viewer.session.embedded:
             with contextlib.suppress(Unavailable):  # the next write tries again
                 self._rooms.note_use(room, use)
 

@@ -32,7 +32,17 @@ from playhall.sockets.websocket import (
 class DirectWebSocket(WebSocket):
     """Made, read and finished by the request's own green thread."""
 
-    __slots__ = ("_batch", "_buffer", "_idle", "_is_closing", "_raw", "_send", "_timer", "_writer")
+    __slots__ = (
+        "_batch",
+        "_buffer",
+        "_fileno",
+        "_idle",
+        "_is_closing",
+        "_raw",
+        "_send",
+        "_timer",
+        "_writer",
+    )
 
     def __init__(self, sock: socket.socket, limits: SocketLimits, batch: "WriteBatch") -> None:
         """Wrap one of eventlet's sockets."""
@@ -40,6 +50,7 @@ class DirectWebSocket(WebSocket):
         self._raw = RawSocket(sock)
         self._send = self._raw.send
         self._batch = batch
+        self._fileno = sock.fileno()
         self._buffer = b""
         self._is_closing = False
         self._writer: Any = None
@@ -86,7 +97,7 @@ class DirectWebSocket(WebSocket):
     def batch_reads(self, *, is_batched: bool) -> None:
         """See ``WebSocket``."""
         if reads := self._batch.reads:
-            (reads.add if is_batched else reads.discard)(self._socket.fileno())
+            (reads.add if is_batched else reads.discard)(self._fileno)
 
     def close(self, code: int = CloseReason.NORMAL_CLOSURE, reason: str = "") -> None:
         """See ``WebSocket``."""
@@ -188,8 +199,14 @@ class WriteBatch:
         self.buffered: dict[DirectWebSocket, None] = {}
         self.behind: dict[DirectWebSocket, None] = {}  # those with a queue
 
-    def flush(self) -> None:
-        """Write their buffers."""
-        if websockets := [each for each in self.buffered if each._buffer]:
-            _GroupWriter(websockets).write(b"")
-        self.buffered.clear()
+    def flush(self, keeps_batched: bool = False) -> None:
+        """Write their buffers, or only of those whose reads are not batched."""
+        buffered, self.buffered = self.buffered, {}
+        batched = self.reads.members if keeps_batched and self.reads else ()
+        for each in buffered:
+            if not each._buffer:
+                continue
+            if each._fileno in batched:
+                self.buffered[each] = None
+            else:
+                each.write(b"")

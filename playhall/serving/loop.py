@@ -6,7 +6,7 @@ of a ``ReadBatch`` do not wake the process. Every other socket is read at once.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Protocol
 
 _READ_SECONDS = 0.03  # so that a canvas's writers are read once between frames
@@ -27,33 +27,36 @@ class SidePoller(Protocol):
 
 
 class ReadBatch:
-    """The sockets that are read together. ``due_at`` is when, and is None if there are none."""
+    """The sockets that are read together. ``due_at`` is when, and is None if there are none.
+
+    ``members`` says of each whether it has been added since the last sweep.
+    """
 
     def __init__(self, poller: SidePoller, clock: Callable[[], float]) -> None:
         """Start with none."""
         self.due_at: float | None = None
         self._poller = poller
         self._clock = clock
-        self._is_renewed: dict[int, bool] = {}
+        self.members: dict[int, bool] = {}
         self._sweep_at = 0.0
 
     def add(self, fileno: int) -> None:
         """It stays for as long as it is added again every few seconds."""
-        if fileno not in self._is_renewed:
+        if fileno not in self.members:
             self._poller.take(fileno)
             self.due_at = self.due_at or self._clock() + _READ_SECONDS
-        self._is_renewed[fileno] = True
+        self.members[fileno] = True
 
     def discard(self, fileno: int) -> None:
         """Have it read at once again."""
-        if self._is_renewed.pop(fileno, None) is not None:
+        if self.members.pop(fileno, None) is not None:
             self._poller.give_back(fileno)
 
     def hurry(self) -> bool:
         """Have them read in this iteration. False if there are none."""
-        if self._is_renewed:
+        if self.members:
             self.due_at = self._clock()
-        return bool(self._is_renewed)
+        return bool(self.members)
 
     def read_if_due(self) -> None:
         """On the hub."""
@@ -64,10 +67,10 @@ class ReadBatch:
         self._poller.read()
         if now >= self._sweep_at:
             self._sweep_at = now + _MEMBER_SECONDS
-            for fileno in [each for each, is_renewed in self._is_renewed.items() if not is_renewed]:
+            for fileno in [each for each, is_renewed in self.members.items() if not is_renewed]:
                 self.discard(fileno)
-            self._is_renewed = dict.fromkeys(self._is_renewed, False)
-        if not self._is_renewed:
+            self.members = dict.fromkeys(self.members, False)
+        if not self.members:
             self.due_at = None
 
 
@@ -79,13 +82,17 @@ class BatchingLoop:
     clock: Callable[[], float]
     has_new_timers: Callable[[], bool]
     reads: ReadBatch | None
-    before_waiting: list[Callable[[], None]] = field(default_factory=list)  # these must not wait
+    flush: Callable[[bool], None] = lambda _keeps_batched: None  # it must not wait
+    _busy_since: float | None = None
 
     def wait(self, seconds: float) -> None:
         """End an iteration, and begin the next. The first timer is due in ``seconds``."""
-        until, reads = self.clock() + seconds, self.reads
-        for job in self.before_waiting:
-            job()
+        now, reads = self.clock(), self.reads
+        until, busy_since = now + seconds, self._busy_since or now
+        # While work goes on, what is for the batch's sockets may yet share a call with a frame.
+        keeps_batched = not seconds and now < busy_since + _READ_SECONDS
+        self._busy_since = busy_since if keeps_batched else None
+        self.flush(keeps_batched)
         if reads and reads.due_at is not None:
             until = min(until, reads.due_at)
         self.poll(0 if self.has_new_timers() else max(until - self.clock(), 0))

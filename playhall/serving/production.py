@@ -117,7 +117,7 @@ class EventletServer:
         environ: dict[str, object] = {"wsgi.input_terminated": True}
         if loop:
             batch = WriteBatch(loop.reads)
-            loop.before_waiting.append(batch.flush)
+            loop.flush = batch.flush
             environ[WEBSOCKET_FACTORY] = partial(DirectWebSocket, batch=batch)
         _shorten_pauses()
         slices.install(SliceScheduler(eventlet_internals.HubLoop()))

@@ -72,10 +72,19 @@ def test_a_socket_that_is_not_added_again_goes_back_and_the_process_then_sleeps(
 
 
 def test_buffered_writes_go_first_and_a_writer_that_they_start_is_not_kept_waiting(hub):
-    def write():
+    def write(_keeps_batched):
         hub.log.append("write")
         hub.next_timers.append("a slow reader's writer")
 
-    hub.loop.before_waiting.append(write)
+    hub.loop.flush = write
     hub.loop.wait(60)
     assert hub.log == ["write", 0]
+
+
+def test_a_batchs_writes_are_kept_only_while_work_goes_on_and_not_for_long(hub):
+    kept = []
+    hub.loop.flush = kept.append
+    for seconds in (0, 0, 0.001, 0, 0, 0, 0):
+        hub.loop.wait(seconds)
+        hub.now += 0.012
+    assert kept == [True, True, False, True, True, True, False]
