@@ -1,7 +1,8 @@
 """The fast path's WebSocket. It needs no lock: green threads switch only where they wait.
 
 A write goes straight to the kernel while nothing is queued before it. Only a slow reader has a
-queue and a writer thread, and only while it is behind.
+queue and a writer thread, and only while it is behind. After ``listen``, a connection has a thread
+to read it only while it has sent something.
 """
 
 import contextlib
@@ -13,8 +14,10 @@ from typing import Any
 import eventlet
 from wsproto.frame_protocol import CloseReason
 
-from playhall.serving.eventlet_internals import RawSocket, call_later
+from playhall.serving.eventlet_internals import RawSocket, Workers, call_later
 from playhall.serving.loop import ReadBatch
+from playhall.serving.pacing import PacedJobs
+from playhall.slices import end_message
 from playhall.sockets.frames import close_frame
 from playhall.sockets.websocket import (
     CHUNK_BYTES,
@@ -23,6 +26,7 @@ from playhall.sockets.websocket import (
     PINGS_PER_TIMEOUT,
     READ_BYTES,
     FrameQueue,
+    OnMessage,
     SocketLimits,
     WebSocket,
     WriteAll,
@@ -30,14 +34,17 @@ from playhall.sockets.websocket import (
 
 
 class DirectWebSocket(WebSocket):
-    """Made, read and finished by the request's own green thread."""
+    """Read by ``receive`` in the request's own green thread, or by workers after ``listen``."""
 
     __slots__ = (
         "_batch",
         "_buffer",
         "_fileno",
         "_idle",
+        "_is_busy",
         "_is_closing",
+        "_on_end",
+        "_on_message",
         "_raw",
         "_send",
         "_timer",
@@ -52,10 +59,17 @@ class DirectWebSocket(WebSocket):
         self._batch = batch
         self._fileno = sock.fileno()
         self._buffer = b""
-        self._is_closing = False
+        self._is_closing = self._is_busy = False
         self._writer: Any = None
         self._idle = 0  # ping intervals since the last read
         self._timer = call_later(limits.timeout / PINGS_PER_TIMEOUT, self._check_idle)
+
+    def listen(self, on_message: OnMessage, on_end: Callable[[], None]) -> None:
+        """See ``WebSocket``."""
+        self._on_message, self._on_end = on_message, on_end
+        self._raw.unregister()
+        self._is_busy = True
+        self._pass_on()
 
     def write(self, data: bytes) -> bool:
         """See ``WebSocket``."""
@@ -113,9 +127,43 @@ class DirectWebSocket(WebSocket):
         super().abort()
 
     def _read(self) -> bytes:
-        data = self._raw.recv(READ_BYTES)
-        self._idle = 0
-        return data
+        """Waiting first saves a read that would find nothing, and gives other clients a turn."""
+        while True:
+            self._raw.wait()
+            with contextlib.suppress(BlockingIOError):
+                data, self._idle = self._raw.recv(READ_BYTES), 0
+                return data
+
+    def _on_readable(self, _fileno: int) -> None:
+        if self._is_busy:
+            self._raw.unregister()  # its handler waits for something, and the hub would spin
+            return
+        try:
+            data = self._raw.recv(READ_BYTES)
+        except BlockingIOError:
+            return
+        except OSError:
+            data = b""
+        self._frames.feed(data)
+        self._idle, self._is_over, self._is_busy = 0, not data, True
+        self._batch.workers.run(self._pass_on)
+
+    def _pass_on(self) -> None:
+        try:
+            while (message := self._take()) is not None:
+                if not self._on_message(message):
+                    self._is_over = True
+        except Exception as error:  # noqa: BLE001
+            self._is_over = True
+            self.fail(error)
+        if self._is_over:
+            end_message()
+            self._raw.unregister()
+            self._batch.endings.add(self._on_end)
+            del self._on_message, self._on_end  # they refer to this
+        else:
+            self._is_busy = False
+            self._raw.watch(self._on_readable)
 
     def _join_writer(self) -> None:
         self._raw.unregister()
@@ -191,13 +239,15 @@ class _GroupWriter:
 
 
 class WriteBatch:
-    """The WebSockets that have buffered frames. Flush it before the process waits."""
+    """What a process's WebSockets share. ``flush`` their buffered frames before it waits."""
 
     def __init__(self, reads: ReadBatch | None = None) -> None:
         """Start empty."""
         self.reads = reads
         self.buffered: dict[DirectWebSocket, None] = {}
         self.behind: dict[DirectWebSocket, None] = {}  # those with a queue
+        self.workers = Workers()
+        self.endings = PacedJobs(self.workers.run)
 
     def flush(self, keeps_batched: bool = False) -> None:
         """Write their buffers, or only of those whose reads are not batched."""

@@ -18,8 +18,10 @@ from playhall.serving.loop import BatchingLoop, ReadBatch
 from playhall.serving.selecting import select_in_parts
 from playhall.sockets.streaming import SOCKET, linger
 from playhall.sockets.upgrade import DETACH
+from playhall.tasks import run_logged
 
 _LINGER_SECONDS = 2.0
+_IDLE_WORKERS = 32
 
 
 def call_later(seconds: float, job: Callable[[], object]) -> Any:
@@ -135,51 +137,74 @@ def silence_thread_pool() -> None:
     eventlet.tpool.QUIET = True
 
 
+class Workers:
+    """Green threads that are used again, so that a connection needs none while it is idle."""
+
+    def __init__(self) -> None:
+        """They are made as they are needed."""
+        self._hub = get_hub()
+        self._idle: list[Any] = []
+
+    def run(self, job: Callable[[], None]) -> None:
+        """On the hub: run ``job``, until it ends or waits."""
+        if not self._idle:
+            eventlet.greenthread.greenlet.greenlet(self._work).switch()
+        self._idle.pop().switch(job)
+
+    def _work(self) -> None:
+        own, idle, hub = eventlet.getcurrent(), self._idle, self._hub.greenlet
+        while len(idle) < _IDLE_WORKERS:
+            idle.append(own)
+            if job := hub.switch():
+                run_logged(job)
+            else:  # a late wake-up, for something that an earlier job waited for
+                idle.remove(own)
+            del job
+
+
 class RawSocket:
-    """The non-blocking socket inside a green one, for the green thread that makes this to read.
+    """The non-blocking socket inside a green one.
 
     It stays registered with the hub between reads, where eventlet would make two system calls and
     a timer for each.
     """
 
-    __slots__ = ("_hub", "_is_waiting", "_listener", "_reader", "_socket", "send")
+    __slots__ = ("_listener", "_reader", "recv", "send", "socket")
 
     def __init__(self, green: Any) -> None:
-        """``send`` raises ``BlockingIOError`` where a green socket would wait."""
-        self._socket: socket.socket = green.fd
-        self.send = self._socket.send
-        self._hub = get_hub()
-        self._reader = eventlet.getcurrent()
+        """``send`` and ``recv`` raise ``BlockingIOError`` where a green socket would wait."""
+        self.socket: socket.socket = green.fd
+        self.send, self.recv = self.socket.send, self.socket.recv
+        self._reader: Any = None
         self._listener: Any = None
-        self._is_waiting = False
 
-    def recv(self, size: int) -> bytes:
-        """Waiting first saves a read that would find nothing, and gives other clients a turn."""
-        hub = self._hub
-        while True:
-            if self._listener is None:
-                number, throw = self._socket.fileno(), self._reader.throw
-                self._listener = hub.add(hub.READ, number, self._wake, throw, None)
-            self._is_waiting = True
-            try:
-                hub.switch()
-                return self._socket.recv(size)
-            except BlockingIOError:
-                continue
-            finally:
-                self._is_waiting = False
+    def wait(self) -> None:
+        """Until there may be something to read."""
+        self.watch(self._wake)
+        self._reader = eventlet.getcurrent()
+        try:
+            get_hub().switch()
+        finally:
+            self._reader = None
+
+    def watch(self, on_readable: Callable[[int], None]) -> None:
+        """Unless it is watched already, have the hub call that for as long as there is data."""
+        if self._listener is None:
+            hub = get_hub()
+            self._listener = hub.add(hub.READ, self.socket.fileno(), on_readable, _ignore, None)
+            self._listener.greenlet = hub.greenlet  # or it would keep the caller's in memory
 
     def unregister(self) -> None:
         """The hub must forget the socket before its number is used again."""
         if self._listener is not None:
-            self._hub.remove(self._listener)
+            get_hub().remove(self._listener)
             self._listener = None
 
     def _wake(self, _fileno: int) -> None:
-        if self._is_waiting:
-            self._reader.switch()
-        else:
+        if self._reader is None:
             self.unregister()  # the reader waits for something else, and the hub would spin
+        else:
+            self._reader.switch()
 
 
 def http_protocol(
@@ -187,19 +212,38 @@ def http_protocol(
 ) -> Callable[[list[Any], object], None]:
     """The ``protocol`` for eventlet's server. ``opened`` gets each socket and its peer."""
 
+    def close(sock: socket.socket) -> None:
+        closed(sock)
+        sock.close()
+
     def serve(state: list[Any], server: object) -> None:
         (address, *_), sock, _ = state
         try:
             opened(sock, address)
-            _HttpProtocol(state, server)
+            _HttpProtocol(state, server, close)
         finally:
-            closed(sock)
+            if state[1] is not _DETACHED:
+                closed(sock)
 
     return serve
 
 
+def _ignore(*_: object) -> None:
+    pass
+
+
+# What eventlet's server is left to close, of a connection that may outlast its request.
+_DETACHED = SimpleNamespace(shutdown=_ignore, close=_ignore)
+
+
 class _HttpProtocol(eventlet.wsgi.HttpProtocol):  # type: ignore[misc]
     _body: eventlet.wsgi.Input | None = None
+
+    def __init__(
+        self, state: list[Any], server: object, close: Callable[[socket.socket], None]
+    ) -> None:
+        self._close = close
+        super().__init__(state, server)
 
     def get_environ(self) -> dict[str, Any]:
         environ: dict[str, Any] = super().get_environ()
@@ -209,6 +253,9 @@ class _HttpProtocol(eventlet.wsgi.HttpProtocol):  # type: ignore[misc]
 
     def finish(self) -> None:
         """A client that is refused while still sending must get to read why."""
+        self.environ = None  # it refers to this, and a cycle would wait for the collector
+        if self.conn_state[1] is _DETACHED:
+            return
         body = self._body
         if body and (body.chunked_input or body.position < (body.content_length or 0)):
             with contextlib.suppress(OSError):
@@ -216,9 +263,11 @@ class _HttpProtocol(eventlet.wsgi.HttpProtocol):  # type: ignore[misc]
                 linger(self.connection, _LINGER_SECONDS)
         super().finish()
 
-    def _detach(self) -> None:
-        """Write no response, and free the buffers: a quarter of what an idle WebSocket costs."""
+    def _detach(self) -> Callable[[], None]:
+        """Write no response, free the buffers, and leave the socket open."""
         eventlet.wsgi.WSGI_LOCAL.already_handled = True
         self.rfile.close()
         self.wfile.close()
         self.headers: object = {}  # the environ has them all
+        self.conn_state[1] = _DETACHED
+        return partial(self._close, self.connection)

@@ -10,6 +10,7 @@ from typing import Any
 
 import eventlet
 
+from playhall.serving.pacing import share_after
 from playhall.settings import StartupError
 
 log = logging.getLogger(__name__)
@@ -39,9 +40,15 @@ class Listener:
         self.getsockname = self._socket.getsockname
         self.close = self._socket.close
         self._logged_at = -math.inf
+        self._share = 0
 
     def accept(self) -> tuple[socket.socket, Any]:
-        """The next client, however many tries that takes."""
+        """The next client, however many tries that takes. Most of a crowd waits in the backlog."""
+        if not self._share:
+            paused_at = time.monotonic()
+            eventlet.sleep(0)
+            self._share = share_after(time.monotonic() - paused_at)
+        self._share -= 1
         while True:
             try:
                 return self._socket.accept()

@@ -46,9 +46,9 @@ class GracefulShutdown:
         deadline = time.monotonic() + _GRACE_SECONDS
         # Repeatedly, since a running request may yet become a socket.
         while True:
-            while self._websockets:
-                self._websockets.pop().close(*RESTARTING)
+            for websocket in list(self._websockets):
+                websocket.close(*RESTARTING)
             self._lifecycle.stop()
             eventlet.sleep(_POLL_SECONDS)
-            if server.dead or time.monotonic() > deadline:
+            if (server.dead and not self._websockets) or time.monotonic() > deadline:
                 return

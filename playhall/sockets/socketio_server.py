@@ -49,8 +49,9 @@ from playhall.sockets.packets import (
     read_body,
 )
 from playhall.sockets.polling_posts import receive_post
+from playhall.sockets.socketio_manager import Manager
 from playhall.sockets.transport import SendAll
-from playhall.sockets.upgrade import serve_websocket
+from playhall.sockets.upgrade import Reader, serve_websocket
 from playhall.sockets.websocket import SocketLimits, WebSocket
 from playhall.tasks import Tasks
 
@@ -103,6 +104,7 @@ class SocketIoServer:
             app,
             async_mode=async_mode,
             async_handlers=False,  # or one client's events overtake each other
+            client_manager=Manager(),
             cors_allowed_origins="*",
             ping_interval=_PING_SECONDS,
             ping_timeout=_PING_SECONDS,
@@ -191,7 +193,13 @@ class SocketIoServer:
             self._with_heartbeat.add(eio_sid)
             socket.queue.has_heartbeat = True
             start_heartbeat(self._tasks, partial(self._send_heartbeat, eio_sid))
-        return original(eio_sid, environ)
+        # The session keeps it, and must not keep the request's buffers and handler as well.
+        kept = {
+            key: value
+            for key, value in environ.items()
+            if isinstance(value, str) or key == "flask.app"
+        }
+        return original(eio_sid, kept)
 
     def _close(self, original: Any, eio_sid: str, reason: str) -> None:
         self._quota.release(self._quota_keys.pop(eio_sid, None))
@@ -277,24 +285,30 @@ class SocketIoServer:
         handler = partial(self._serve, library_loop.__self__)
         return partial(serve_websocket, handler=handler, limits=self._socket_limits)
 
-    def _serve(self, socket: Any, websocket: WebSocket) -> None:
+    def _serve(self, socket: Any, websocket: WebSocket) -> Reader | None:
         if socket.connected and not _upgrade(socket, websocket):
-            return
+            return None
         socket.connected = socket.upgraded = True
         socket.queue = socket.queue.upgrade(websocket)
         self._websockets[socket.sid], websocket.user = websocket, socket.user
-        try:
-            while (message := websocket.receive()) is not None and not socket.closed:
-                if self._handle_event(socket.sid, message):
-                    continue
-                if isinstance(message, str) and not _ENGINEIO_PACKET.match(message):
-                    websocket.close(CloseReason.PROTOCOL_ERROR, "This is not a Socket.IO packet.")
-                    break
-                with contextlib.suppress(engineio.exceptions.EngineIOError):
-                    socket.receive(engineio.packet.Packet(encoded_packet=message))
-        finally:
-            del self._websockets[socket.sid]
-            socket.close(wait=False, abort=True, reason=self._eio.reason.TRANSPORT_CLOSE)
+        return Reader(partial(self._receive, socket, websocket), partial(self._end, socket))
+
+    def _receive(self, socket: Any, websocket: WebSocket, message: str | bytes) -> bool:
+        if socket.closed:
+            return False
+        if self._handle_event(socket.sid, message):
+            return True
+        if isinstance(message, str) and not _ENGINEIO_PACKET.match(message):
+            websocket.close(CloseReason.PROTOCOL_ERROR, "This is not a Socket.IO packet.")
+            return False
+        with contextlib.suppress(engineio.exceptions.EngineIOError):
+            socket.receive(engineio.packet.Packet(encoded_packet=message))
+        return True
+
+    def _end(self, socket: Any) -> None:
+        del self._websockets[socket.sid]
+        socket.close(wait=False, abort=True, reason=self._eio.reason.TRANSPORT_CLOSE)
+        self._eio.sockets.pop(socket.sid, None)
 
     def _handle_event(self, eio_sid: str, message: str | bytes) -> bool:
         """Take an ordinary event straight to its namespace. False for any other message."""

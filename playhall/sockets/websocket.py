@@ -1,6 +1,7 @@
-"""A server's end of a WebSocket. The request's own thread reads, and any thread may write."""
+"""A server's end of a WebSocket. One thread at a time reads, and any thread may write."""
 
 import contextlib
+import logging
 import socket
 import threading
 import time
@@ -14,6 +15,10 @@ from playhall.slices import User, begin_message, end_message
 from playhall.sockets.frames import BINARY, TEXT, FrameReader, Violation, close_frame, frame
 from playhall.sockets.send_queue import SendQueue
 from playhall.sockets.streaming import linger
+
+log = logging.getLogger(__name__)
+
+OnMessage = Callable[[str | bytes], bool]  # False to hear no more
 
 RESTARTING = (1012, "The server is restarting. Try again in a moment.")
 READ_BYTES = 32 * 1024
@@ -83,29 +88,29 @@ class WebSocket(ABC):
 
     def receive(self) -> str | bytes | None:
         """Wait for a whole message. None means that the connection is over."""
+        while (message := self._take()) is None and not self._is_over:
+            try:
+                data = self._read()
+            except OSError:
+                data = b""
+            self._frames.feed(data)
+            self._is_over = not data
+        return message
+
+    def listen(self, on_message: OnMessage, on_end: Callable[[], None]) -> None:
+        """Pass on each message in turn, and then call ``on_end``. It may return before that."""
         try:
-            while not self._is_over:
-                end_message()
-                found = self._frames.take()
-                if found is None:
-                    data = self._read()
-                    self._frames.feed(data)
-                    self._is_over = not data
-                    continue
-                begin_message(self.user, len(found[1]))
-                if found[0] == TEXT:
-                    return found[1].decode()
-                if found[0] == BINARY:
-                    return found[1]
-                self._answer(*found)
-        except Violation as violation:
-            self.close(violation.code, violation.reason)
-        except UnicodeDecodeError:
-            self.close(CloseReason.INVALID_FRAME_PAYLOAD_DATA, "Send text as UTF-8.")
-        except OSError:
-            pass
-        self._is_over = True
-        return None
+            while (message := self.receive()) is not None and on_message(message):
+                pass
+        except Exception as error:  # noqa: BLE001
+            self.fail(error)
+        finally:
+            on_end()
+
+    def fail(self, error: Exception) -> None:
+        """Log what a handler has raised, and close."""
+        log.error("A WebSocket's handler failed", exc_info=error)
+        self.close(CloseReason.INTERNAL_ERROR, "Something went wrong on the server.")
 
     def send(self, message: str | bytes) -> None:
         """Frame a text or binary message, and ``write_soon``."""
@@ -152,6 +157,26 @@ class WebSocket(ABC):
 
     @abstractmethod
     def _join_writer(self) -> None: ...
+
+    def _take(self) -> str | bytes | None:
+        """The next whole message among what has been read."""
+        end_message()
+        try:
+            while not self._is_over and (found := self._frames.take()):
+                begin_message(self.user, len(found[1]))
+                if found[0] == TEXT:
+                    return found[1].decode()
+                if found[0] == BINARY:
+                    return found[1]
+                self._answer(*found)
+                end_message()
+        except Violation as violation:
+            self.close(violation.code, violation.reason)
+            self._is_over = True
+        except UnicodeDecodeError:
+            self.close(CloseReason.INVALID_FRAME_PAYLOAD_DATA, "Send text as UTF-8.")
+            self._is_over = True
+        return None
 
     def _send_batch(self, batch: list[bytes | bytearray]) -> None:
         self._in_flight = sum(map(len, batch))
