@@ -2,12 +2,15 @@
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
+from playhall.refusals import Unavailable
 from playhall.tasks import Tasks
-from playhall.worker import Worker
+from playhall.worker import JobError, Worker
 
 IDLE_SECONDS = 60
 GRACE_SECONDS = 2  # longer than any search of the kit's, since a new worker is slow to start
@@ -25,6 +28,14 @@ class Job:
     shares: Mapping[str, int]
 
 
+@dataclass(eq=False)
+class _Turn:
+    """A caller who waits for a worker, and runs its own job."""
+
+    shares: Mapping[str, int]
+    has_come: threading.Event
+
+
 class WorkerPool:
     """Starts a worker when a job needs one, and ends one that has been idle."""
 
@@ -33,8 +44,8 @@ class WorkerPool:
         self.most = most
         self._tasks = tasks
         self._seconds = seconds
-        self._waiting: dict[Job, None] = {}
-        self._running: dict[Job, Worker | None] = {}
+        self._waiting: dict[Job | _Turn, None] = {}
+        self._running: dict[Job | _Turn, Worker | None] = {}
         self._held: Counter[str] = Counter()
         self._idle: list[tuple[float, Worker]] = []
         self._is_closed = False
@@ -46,6 +57,19 @@ class WorkerPool:
         with self._lock:
             self._waiting[job] = None
             self._start_jobs()
+
+    @contextmanager
+    def turn(self, shares: Mapping[str, int]) -> Iterator[Callable[[Callable[[], Any]], Any]]:
+        """Wait in the same queue as jobs, then give the function that runs one in a worker."""
+        turn = _Turn(shares, threading.Event())
+        with self._lock:
+            self._waiting[turn] = None
+            self._start_jobs()
+        try:
+            turn.has_come.wait()
+            yield partial(self._call, turn)
+        finally:
+            self._release(turn)
 
     def cancel(self, job: Job) -> None:
         """Drop a job. One that has started is stopped, unless it soon ends by itself."""
@@ -60,6 +84,7 @@ class WorkerPool:
             self._is_closed = True
             workers = [*self._running.values(), *(worker for _, worker in self._idle)]
             self._idle.clear()
+            self._start_jobs()
         for worker in filter(None, workers):
             worker.close()
 
@@ -71,38 +96,60 @@ class WorkerPool:
             worker.close()
 
     def _start_jobs(self) -> None:
-        while len(self._running) < self.most and not self._is_closed:
+        if self._is_closed:
+            for turn in self._waiting:
+                if isinstance(turn, _Turn):
+                    turn.has_come.set()  # to be refused
+            return
+        while len(self._running) < self.most:
             job = next(filter(self._has_share, self._waiting), None)
             if job is None:
                 return
             del self._waiting[job]
             self._held.update(job.shares.keys())
             self._running[job] = self._idle.pop()[1] if self._idle else None
-            self._tasks.after(0, partial(self._run, job))
+            if isinstance(job, _Turn):
+                job.has_come.set()
+            else:
+                self._tasks.after(0, partial(self._run, job))
 
-    def _has_share(self, job: Job) -> bool:
+    def _has_share(self, job: Job | _Turn) -> bool:
         return all(self._held[group] < most for group, most in job.shares.items())
 
     def _run(self, job: Job) -> None:
-        result, error, worker = None, None, self._running[job]
+        result, error = None, None
         try:
-            if worker is None or not worker.is_alive:
-                worker = self._running[job] = self._tasks.start_worker()
-            if self._is_closed:  # since the job was queued
-                worker.close()
-                return
-            result = worker.call(job.run, self._seconds)
+            result = self._call(job, job.run)
         except Exception as failure:  # noqa: BLE001
             error = failure
-        with self._lock:
-            worker = self._running.pop(job)
-            self._held -= Counter(job.shares.keys())
-            if worker:
-                self._idle.append((self._tasks.now(), worker))
-            self._start_jobs()
-        self._wake()
+        self._release(job)
         if not self._is_closed:
             job.done(result, error)
+
+    def _call(self, job: Job | _Turn, run: Callable[[], Any]) -> Any:
+        if self._is_closed:
+            raise Unavailable
+        worker = self._running[job]
+        if worker is None or not worker.is_alive:
+            worker = self._running[job] = self._tasks.start_worker()
+        try:
+            if not self._is_closed:  # while the worker started
+                return worker.call(run, self._seconds)
+        except JobError:
+            if not self._is_closed:
+                raise
+        worker.close()
+        raise Unavailable
+
+    def _release(self, job: Job | _Turn) -> None:
+        with self._lock:
+            self._waiting.pop(job, None)
+            if job in self._running:
+                self._held -= Counter(job.shares.keys())
+                if worker := self._running.pop(job):
+                    self._idle.append((self._tasks.now(), worker))
+            self._start_jobs()
+        self._wake()
 
     def _end_idle(self) -> float | None:
         with self._lock:

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from typing import Any, NoReturn, cast
 
 import msgspec
-from sqlalchemy import delete
 
 from playhall.dev.history import Entry, History
 from playhall.dev.recording import RecordedMatch, Recording, RecordingService
@@ -15,7 +14,7 @@ from playhall.hall import Hall
 from playhall.kit.served import ServedGame
 from playhall.refusals import Refusal
 from playhall.rooms.model import Room
-from playhall.turns import bots, due, seating, store
+from playhall.turns import bots, due, seating, steps, store
 from playhall.turns import record as records
 from playhall.turns.match import BotTurn, Match
 from playhall.turns.model import NOBODY, Phase
@@ -153,10 +152,11 @@ class Workbench:
             match.touch()
             for participant in change.participants:
                 participant.round = 0  # it is sent the whole view, as at a round's start
-        replayed = store.StepRow
-        with self._hall.server.database.writing() as session:
-            taken_back = replayed.number.between(target.number + 1, present.step)
-            session.execute(delete(replayed).where(replayed.room_id == change.room.id, taken_back))
+        room_id = change.room.id
+        with self._hall.server.database.transaction() as db:
+            store.lock(db, room_id)
+            for number in steps.rounds(db, room_id):
+                steps.RoundSteps(db, room_id, number).remove(target.number + 1, present.step)
 
     def move_bot(self, seat: int | None, level: str | None) -> None:
         """Let a computer player make one move for an awaited seat: by default, the first."""

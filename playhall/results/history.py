@@ -19,7 +19,7 @@ from playhall.refusals import Code, Refusal
 from playhall.results.boards import Json, heading, ratings_of
 from playhall.rooms.results import PlaceRow, ResultRow
 from playhall.rooms.tables import MemberRow, RoomRow
-from playhall.turns.store import StepRow
+from playhall.turns.steps import StepRow
 from playhall.web.paging import page_of
 
 _SHOWN_TO_OTHERS_SECONDS = 30 * DAY
@@ -93,7 +93,7 @@ def _replays(
     """By result, the page of each replay that is still kept."""
     room_ids = {each.room_id for each in results}
     step = aliased(StepRow)
-    first = select(step.round).where(step.room_id == RoomRow.id).order_by(step.number).limit(1)
+    first = select(step.round).where(step.room_id == RoomRow.id).order_by(step.round).limit(1)
     kept = select(RoomRow.id, first.scalar_subquery()).where(RoomRow.id.in_(room_ids))
     oldest = dict(session.execute(kept).all())
     seats = select(MemberRow.room_id).where(MemberRow.room_id.in_(room_ids), ~MemberRow.watching)

@@ -76,6 +76,16 @@ class Database:
         with self.guarded(), Session(self.main) as session:
             yield session
 
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """For several queries that must agree, with no ORM. They see no write made meanwhile."""
+        with self.guarded(), self.main.connect() as connection:
+            if self._group_commit:
+                connection.connection.cursor().execute("BEGIN")  # the pool rolls it back
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            yield connection
+
     def query(self, statement: Statement, **values: object) -> Sequence[Sequence[Any]]:
         """The rows of one query, with no ORM, for what a crowd asks as it arrives."""
         with self.guarded(), self.main.connect() as connection:

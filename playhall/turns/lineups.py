@@ -13,7 +13,7 @@ from playhall.refusals import Code, Refusal
 from playhall.rooms.games import Setup
 from playhall.rooms.model import Draft, Room, Rows, Use
 from playhall.schemas import NAME_LENGTH
-from playhall.turns import seating, store, traces
+from playhall.turns import seating, steps, store, traces
 from playhall.turns.bots import usual_level
 from playhall.turns.match import Match
 from playhall.turns.model import NOBODY, Json, Phase, Started, State
@@ -150,10 +150,10 @@ class Lineups(Generic[State]):
 
 def draft_of(match: Match[Any], name: str, options: Json) -> Draft:
     """A room for a new match, with its seats' accounts as its members."""
-    steps = (step for step in match.steps if step.in_play and match.game.keeps_replays)
+    in_play = [step for step in match.steps if step.in_play and match.game.keeps_replays]
     rows: Rows = {
         store.MatchRow: [{"record": match.look().saved.decode()}],
-        store.StepRow: [store.step_row(step) for step in steps],
+        steps.StepRow: list(steps.rows_of(in_play)),
         traces.TraceRow: [trace._asdict() for trace in traces.of_seats(match.record)],
     }
     awaited = match.awaited if match.status.phase is Phase.PLAYING else []

@@ -31,6 +31,7 @@ class LiveMatch:
         self.participants: list[Participant] = []
         self.due_at: float | None = None  # since 1970, so that a retry comes in a pause too
         self.step = 0  # the last that was queued
+        self.replayed = b""  # the record of the last step that was added to the replay from here
         self.needs_retry = False  # a change could not be stored
         self.thoughts: dict[BotTurn, Job] = {}  # under way
         self.decisions: dict[BotTurn, Decision] = {}

@@ -93,7 +93,7 @@ class Match(Generic[State]):
         self.decisions: dict[BotTurn, Decision] = {}
         self.has_command = False
         self.raises_faults = False
-        self._saved = saved
+        self.opened = self._saved = saved
         self._gathered: list[Event] | None = None
 
     @property

@@ -1,18 +1,16 @@
 """What the matches of every game hold of a person, whether or not the game is being served."""
 
 import time
-import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import msgspec
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import delete, select, update
 
 from playhall.accounts.personal_data import Erased
 from playhall.accounts.tables import Account, AccountRow
-from playhall.deflate import compress
 from playhall.events import Events
 from playhall.rooms.directory import Rooms
 from playhall.rooms.members import MemberLeft
@@ -20,18 +18,29 @@ from playhall.rooms.model import Room
 from playhall.rooms.tables import RoomRow
 from playhall.storage.database import Database
 from playhall.tasks import Tasks
-from playhall.turns import traces, vocabulary
+from playhall.turns import packing, steps, traces, vocabulary
 from playhall.turns.erasing import MatchEraser
 from playhall.turns.feed import FeedRow
 from playhall.turns.model import Json
 from playhall.turns.redaction import Person
 from playhall.turns.registry import Turns
 from playhall.turns.service import StepStored
-from playhall.turns.store import MatchRow, StepRow
+from playhall.turns.step_erasing import erase_steps
+from playhall.turns.store import MatchRow
 
-_STEPS_AT_ONCE = 100
 _TRIES_WITHOUT_LOCK = 3
-_DAMAGED = (msgspec.DecodeError, zlib.error, LookupError, TypeError, AttributeError)
+_DAMAGED = (msgspec.DecodeError, LookupError, TypeError, AttributeError)
+
+
+class _Ending(msgspec.Struct):
+    round: int
+    outcome: Any
+
+
+class _Ended(msgspec.Struct):
+    """As much of a stored record as a result needs, so that its state is skipped."""
+
+    record: _Ending
 
 
 class MatchData:
@@ -90,7 +99,7 @@ class MatchData:
                 self._events.publish(MemberLeft(room, erased.id))
             eraser = self._eraser(room, erased)
             self._rewrite_record(room, eraser, vacate=True)
-            self._rewrite_steps(room, eraser)
+            erase_steps(self._database, self._tasks, room.id, eraser)
             with self._database.writing() as session:
                 session.execute(delete(FeedRow).filter_by(room_id=room.id))
         with self._database.writing() as session:
@@ -157,37 +166,27 @@ class MatchData:
             names = session.scalars(select(AccountRow.name).where(unnamed))
             return {*names, *(trace.text for trace in theirs if trace.text)}
 
-    def _rewrite_steps(self, room: Room, eraser: MatchEraser) -> None:
-        columns, after = (StepRow.number, StepRow.record, StepRow.events), -1
-        query = select(*columns).filter_by(room_id=room.id).order_by(StepRow.number)
-        while True:
-            with self._database.reading() as session:
-                batch = query.where(StepRow.number > after).limit(_STEPS_AT_ONCE)
-                rows: list[tuple[Any, ...]] = [tuple(row) for row in session.execute(batch)]
-            if not rows:
-                return
-            if changed := self._tasks.offload(partial(_rewritten_steps, eraser, rows)):
-                with self._database.writing() as session:
-                    for number, values in changed.items():
-                        own = update(StepRow).filter_by(room_id=room.id, number=number)
-                        session.execute(own.values(values))
-            after = rows[-1][0]
+    def _ends(self, room: Room) -> Iterator[bytes | str]:
+        """The record that each kept round ended with, and then the present one."""
+        with self._database.snapshot() as db:
+            numbers = steps.rounds(db, room.id)
+        for number in numbers:
+            with self._database.snapshot() as db:
+                run = steps.RoundSteps(db, room.id, number).run_to()
+            with suppress(*packing.UNREADABLE):
+                yield self._tasks.offload(partial(packing.unpack_last, run)) or b""
+        yield self._saved(room)
 
     def _results(self, room: Room, account_id: int) -> list[Json]:
-        last = select(func.max(StepRow.number)).filter_by(room_id=room.id).group_by(StepRow.round)
-        query = select(StepRow.record).filter_by(room_id=room.id).where(StepRow.number.in_(last))
-        with self._database.reading() as session:
-            ends: list[bytes | str] = [*session.scalars(query.order_by(StepRow.number))]
         results = {}
-        for saved in [*ends, self._saved(room)]:
+        for saved in self._ends(room):
             with suppress(*_DAMAGED):
-                text = zlib.decompress(saved) if isinstance(saved, bytes) else saved
-                record = msgspec.json.decode(text)["record"]
-                outcome = record["outcome"]
+                record = msgspec.json.decode(saved, type=_Ended).record
+                outcome = record.outcome
                 for row in outcome["standings"]:
                     if row["accountId"] == account_id:
-                        results[record["round"], row["seat"]] = {
-                            "round": record["round"],
+                        results[record.round, row["seat"]] = {
+                            "round": record.round,
                             "won": row["seat"] in outcome["winners"],
                             "draw": outcome["draw"],
                             "players": len(outcome["standings"]),
@@ -221,16 +220,3 @@ def _rewritten(
         record["step"] += 1
         return msgspec.json.encode(stored).decode(), record["step"]
     return text, 0
-
-
-def _rewritten_steps(eraser: MatchEraser, rows: list[tuple[Any, ...]]) -> dict[int, Json]:
-    changed = {}
-    for number, packed, events in rows:
-        try:
-            saved = zlib.decompress(packed)
-        except zlib.error:
-            changed[number] = {"record": b"", "events": "[]"}  # its replay was lost already
-            continue
-        if erased := eraser.erase(saved, events.encode()):
-            changed[number] = {"record": compress(erased[0]), "events": erased[1].decode()}
-    return changed

@@ -1,26 +1,27 @@
 """``/api/rooms/<id>/replay``, and ``/review`` for a player who is looking back."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
-import orjson
-from flask import Flask, request
+from flask import Flask, Response, request
 from flask_smorest import Api
 from marshmallow import fields
 
 from playhall.accounts.credentials import identify, require_caller
-from playhall.accounts.tables import Account
 from playhall.rates import Rates
-from playhall.refusals import Code, Refusal
+from playhall.refusals import Code
 from playhall.schemas import Flag, Schema, WholeNumber, described
-from playhall.turns import store
+from playhall.shares import network_of
+from playhall.turns import steps
 from playhall.turns.dependencies import Dependencies
-from playhall.turns.model import Json
 from playhall.turns.registry import Turns
-from playhall.turns.updates import StepUpdates
+from playhall.turns.replays import Replay, Viewer, no_replay
 from playhall.web.api import Blueprint
 from playhall.web.app_state import AppState
 
 _REVIEWS_PER_MINUTE = 60
+# Each holds a page in memory for as long as its reader takes.
+_LONG_REPLAYS_PER_MINUTE = 60
 
 
 class Services(NamedTuple):
@@ -45,6 +46,12 @@ class WhichRoundSchema(Schema):
     """By default the last that has ended."""
 
     round = WholeNumber(1, as_text=True, load_default=None)
+
+
+class WhichStepsSchema(WhichRoundSchema):
+    """``start`` is how many steps you have already."""
+
+    start = WholeNumber(0, as_text=True, load_default=0)
 
 
 class ReviewSchema(Schema):
@@ -91,30 +98,49 @@ class ReplaySchema(Schema):
     steps = fields.List(fields.Nested(StepSchema), required=True)
 
 
+class ChangedStepSchema(Schema):
+    """A step, as what it changes in the `{at, seats, phase, view}` of the one before."""
+
+    events = fields.List(fields.Nested(StepEventSchema), required=True)
+    changes = fields.List(
+        fields.List(fields.Raw(allow_none=True)),
+        required=True,
+        metadata=described(
+            'In order: `["set", path, value]`, `["delete", path]`, `["append", path, text]` or '
+            '`["splice", path, start, count, items]`.'
+        ),
+    )
+
+
+class ReplayPageSchema(Schema):
+    """Some of a round's ``count`` steps."""
+
+    round = fields.Integer(required=True)
+    rounds = fields.List(fields.Integer(), required=True)
+    count = fields.Integer(required=True)
+    steps = fields.List(fields.Nested(ChangedStepSchema), required=True)
+
+
 @blueprint.get("/<room_id>/replay")
 @blueprint.query(WhichRoundSchema)
 @blueprint.answer(200, ReplaySchema)
+@blueprint.refuses(Code.UNAUTHORIZED, Code.NOT_FOUND, Code.DAMAGED, Code.RATE_LIMITED)
+def replay(wanted: dict[str, Any], room_id: str) -> Response:
+    """Read a finished round, as you saw it. For a long one, its changes are far smaller."""
+    found = _replay(room_id, wanted["round"])
+    key = "long replay", found.viewer.network
+    pieces = found.whole(partial(_services.get().rates.spend, key, _LONG_REPLAYS_PER_MINUTE))
+    return Response(pieces, mimetype="application/json")
+
+
+@blueprint.get("/<room_id>/replay/changes")
+@blueprint.query(WhichStepsSchema)
+@blueprint.answer(200, ReplayPageSchema)
 @blueprint.refuses(Code.UNAUTHORIZED, Code.NOT_FOUND, Code.DAMAGED)
-def replay(wanted: dict[str, Any], room_id: str) -> Json:
-    """Read a finished round, as you saw it."""
-    turns, deps, _ = _services.get()
-    room, account = deps.listing.require_room(room_id), identify(deps.accounts, request)
-    runner = turns.get(room.game)
-    last = runner.last_finished_round(room) if runner else 0
-    with deps.database.reading() as session:
-        ended = [n for n in store.rounds(session, room.id) if n <= last]
-        chosen = wanted["round"] or max(ended, default=0)
-        if runner is None or chosen not in ended:
-            raise Refusal(Code.NOT_FOUND, "There is no replay of that round. Finish a game first.")
-        opened = [
-            StepUpdates(runner.game, room, step, 0)
-            for step in store.steps(session, room.id, chosen)
-        ]
-    # Looked up at each step: a seat that its holder leaves may pass to somebody else.
-    seats = [_seat_of(account, updates) for updates in opened]
-    steps = [_step(updates, seat) for updates, seat in zip(opened, seats, strict=True)]
-    first = next((seat for seat in seats if seat is not None), None)
-    return {"round": chosen, "rounds": ended, "seat": first, "steps": steps}
+def replay_changes(wanted: dict[str, Any], room_id: str) -> Response:
+    """Read a finished round a page at a time, with each step as its changes."""
+    page = _replay(room_id, wanted["round"]).changes_from(wanted["start"])
+    return Response(page, mimetype="application/json")
 
 
 @blueprint.put("/<room_id>/review")
@@ -136,15 +162,17 @@ def set_reviewing(body: dict[str, bool], room_id: str) -> None:
         runner.set_reviewing(room, account, is_reviewing=body["reviewing"])
 
 
-def _seat_of(account: Account | None, updates: StepUpdates) -> int | None:
-    return next((s.number for s in updates.seats if account and s.account_id == account.id), None)
-
-
-def _step(updates: StepUpdates, seat: int | None) -> Json:
-    return {
-        "at": round(updates.at * 1000),
-        "seats": [other.shown() for other in updates.seats],
-        "events": [{"name": event.name, "data": event.data} for event in updates.events(seat)],
-        "phase": updates.snapshot.status.phase,
-        "view": orjson.loads(updates.snapshot.view_json(seat)),
-    }
+def _replay(room_id: str, wanted_round: int | None) -> Replay:
+    turns, deps, _ = _services.get()
+    room, account = deps.listing.require_room(room_id), identify(deps.accounts, request)
+    if (runner := turns.get(room.game)) is None:
+        raise no_replay()
+    last = runner.last_finished_round(room)
+    with deps.database.snapshot() as db:
+        ended = [number for number in steps.rounds(db, room.id) if number <= last]
+        chosen = wanted_round or max(ended, default=0)
+        if chosen not in ended:
+            raise no_replay()
+        length = steps.RoundSteps(db, room.id, chosen).count()
+    viewer = Viewer(account.id if account else None, network_of(request.remote_addr))
+    return Replay(deps, runner.game, room.id, viewer, chosen, ended, length)

@@ -16,7 +16,7 @@ from playhall.rooms.directory import set_progress
 from playhall.rooms.member_store import set_to_move
 from playhall.rooms.model import Room, RoomProgressed, Use
 from playhall.rooms.results import ResultStored
-from playhall.turns import due, feed, seating, store, traces
+from playhall.turns import due, feed, seating, steps, store, traces
 from playhall.turns import record as records
 from playhall.turns.clock import Timeouts
 from playhall.turns.dependencies import Dependencies
@@ -135,7 +135,7 @@ class MatchService(Generic[State]):
                         self.set_presence(match, change.participants)
                     due.settle(match)
                     after = _Outline.of(match)
-                    is_watched = self._store(db, change, before, after)
+                    is_watched = self._store(db, live, change, before, after)
                 self._queue_steps(live, change)
             if is_watched:
                 stored = StepStored(self._game.name, live.room.id, match.record.step)
@@ -211,7 +211,12 @@ class MatchService(Generic[State]):
         return Match(self._game, saved, self._timeouts, self.random, self._deps.policy.game_time())
 
     def _store(
-        self, db: Connection, change: Change[State], before: _Outline, after: _Outline
+        self,
+        db: Connection,
+        live: LiveMatch,
+        change: Change[State],
+        before: _Outline,
+        after: _Outline,
     ) -> bool:
         """Says whether another process has a connection to show the new steps to."""
         match, room_id = change.match, change.room.id
@@ -222,13 +227,15 @@ class MatchService(Generic[State]):
         store.save(db, room_id, match.steps[-1].saved, attended=attended)
         traces.add(db, room_id, [*after.people - before.people, *change.lines])
         if self._game.keeps_replays:
-            store.keep_steps(db, room_id, (step for step in match.steps if step.in_play))
+            in_play = [step for step in match.steps if step.in_play]
+            steps.keep(db, room_id, in_play, (live.replayed, match.opened))
+            live.replayed = in_play[-1].saved if in_play else live.replayed
         if after.has_ended_since(before):
             change.has_stored_result = store.keep_result(db, change.room, match, now)
         elif report := after.new_report(before):
             change.has_stored_result = store.keep_report(db, change.room, report, now)
         if after.round != before.round:
-            store.forget_old_rounds(db, room_id, after.round)
+            steps.forget_old_rounds(db, room_id, after.round)
         if _has_progressed(change, before, after):
             # Were the server to die before deleting it, a room that is gone expires as one over.
             listed = Phase.OVER if after.phase is Phase.GONE else after.phase
@@ -242,11 +249,11 @@ class MatchService(Generic[State]):
     def _queue_steps(self, live: LiveMatch, change: Change[State]) -> None:
         match, now = change.match, self._deps.tasks.time()
         self._note_progress(live, match)
-        steps = {step.number: step for _, step in change.greetings}
-        steps |= {step.number: step for step in match.steps}
+        shown = {step.number: step for _, step in change.greetings}
+        shown |= {step.number: step for step in match.steps}
         first_new = match.steps[0].number if match.steps else match.record.step + 1
         starts = {participant: step.number for participant, step in change.greetings}
-        for number, step in sorted(steps.items()):
+        for number, step in sorted(shown.items()):
             if audience := [a for a in change.participants if number >= starts.get(a, first_new)]:
                 at_hand = match.snapshots.get(number)
                 if at_hand is None and number == match.record.step:

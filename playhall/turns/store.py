@@ -1,25 +1,19 @@
-"""The rows of matches, and of the steps that make their replays."""
+"""The rows of matches, and of their results."""
 
-import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-import msgspec
-from sqlalchemy import Connection, LargeBinary, Text, bindparam, delete, insert, select, update
+from sqlalchemy import Connection, Text, bindparam, select, update
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
-from playhall.deflate import compress
-from playhall.refusals import Damaged
 from playhall.rooms.model import Room, no_such_room
 from playhall.rooms.results import Exit, Place, RoundResult, store_result
 from playhall.rooms.tables import BarRow, RoomRow, room_column
 from playhall.storage.database import Model
 from playhall.storage.statements import Statement
-from playhall.turns.match import Match, Step
-from playhall.turns.model import Event, Outcome, Report, State
+from playhall.turns.match import Match
+from playhall.turns.model import Outcome, Report, State
 from playhall.turns.record import Record
-
-KEPT_ROUNDS = 100
 
 
 class MatchRow(Model):
@@ -32,27 +26,11 @@ class MatchRow(Model):
     attended: Mapped[bool] = mapped_column(default=False)
 
 
-class StepRow(Model):
-    """``record`` is zlib of the match's JSON as the step left it."""
-
-    __tablename__ = "steps"
-
-    room_id: Mapped[str] = room_column(primary_key=True)
-    number: Mapped[int] = mapped_column(primary_key=True)
-    round: Mapped[int]
-    events: Mapped[str] = mapped_column(Text)
-    record: Mapped[bytes] = mapped_column(LargeBinary)
-
-
 _OWN = MatchRow.room_id == bindparam("id")
 _LOAD = Statement(select(MatchRow.record).where(_OWN))
 _LOCK = Statement(select(MatchRow.record).where(_OWN).with_for_update())
 _SAVE = Statement(
     update(MatchRow).where(_OWN).values(record=bindparam("saved"), attended=bindparam("is_on"))
-)
-_KEEP = Statement(insert(StepRow))
-_FORGET = Statement(
-    delete(StepRow).where(StepRow.room_id == bindparam("id"), StepRow.round < bindparam("oldest"))
 )
 
 
@@ -70,24 +48,14 @@ def load(db: Connection | Session, room_id: str, *, lock: bool = False) -> bytes
     return record.encode()
 
 
+def lock(db: Connection, room_id: str) -> None:
+    """Keep everyone else from changing a match, if there is one, until the transaction ends."""
+    db.execute(select(MatchRow.room_id).filter_by(room_id=room_id).with_for_update())
+
+
 def save(db: Connection, room_id: str, saved: bytes, *, attended: bool) -> None:
     """Replace a match's record."""
     _SAVE.run(db, [{"id": room_id, "saved": saved.decode(), "is_on": attended}])
-
-
-def keep_steps(db: Connection, room_id: str, steps: Iterable[Step]) -> None:
-    """Add to the replay."""
-    _KEEP.run(db, [{"room_id": room_id, **step_row(step)} for step in steps])
-
-
-def step_row(step: Step) -> dict[str, Any]:
-    """Its columns, but for the room's."""
-    return {
-        "number": step.number,
-        "round": step.round,
-        "events": msgspec.json.encode(step.events).decode(),
-        "record": compress(step.saved),
-    }
 
 
 def keep_result(db: Connection, room: Room, match: Match[State], at: float) -> bool:
@@ -114,38 +82,12 @@ def keep_report(db: Connection, room: Room, report: Report, at: float) -> bool:
     return any(each.account_id for each in places) and store_result(db, room, ended, at)
 
 
-def forget_old_rounds(db: Connection, room_id: str, newest: int) -> None:
-    """Keep the replays of the latest finished rounds."""
-    if newest > KEPT_ROUNDS:
-        _FORGET.run(db, [{"id": room_id, "oldest": newest - KEPT_ROUNDS}])
-
-
-def rounds(session: Session, room_id: str) -> list[int]:
-    """The rounds that have steps."""
-    query = select(StepRow.round).filter_by(room_id=room_id).distinct().order_by(StepRow.round)
-    return list(session.scalars(query))
-
-
-def steps(session: Session, room_id: str, of_round: int) -> list[Step]:
-    """One round's steps, in order."""
-    query = select(StepRow).filter_by(room_id=room_id, round=of_round).order_by(StepRow.number)
-    try:
-        return [_step_of(row) for row in session.scalars(query)]
-    except (msgspec.DecodeError, zlib.error) as error:
-        raise Damaged(room_id, error) from error
-
-
 def attended(session: Session, game: str, node: str | None = None) -> list[str]:
     """The rooms that had somebody connected, to ``node`` if given, when they were last saved."""
     query = select(MatchRow.room_id).join(RoomRow).where(RoomRow.game == game, MatchRow.attended)
     if node:
         query = query.where(MatchRow.record.contains(node, autoescape=True))
     return list(session.scalars(query))
-
-
-def _step_of(row: StepRow) -> Step:
-    events = msgspec.json.decode(row.events, type=list[Event])
-    return Step(row.number, row.round, events, zlib.decompress(row.record), deadline=None)
 
 
 def _places_of(outcome: Outcome, notes: Mapping[int, str]) -> list[Place]:

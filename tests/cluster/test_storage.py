@@ -8,7 +8,7 @@ import pytest
 
 from playhall.factory import create_app
 from playhall.settings import Settings
-from playhall.turns import feed, store
+from playhall.turns import feed, steps, store
 from playhall.turns.match import Step
 from tests.harness.waiting import wait_until
 
@@ -35,7 +35,7 @@ def test_no_write_opens_a_pipeline_in_which_a_pause_would_keep_its_locks(hall, r
     hall.server.checkpoints.save(room.id, {"a": b"1", "b": b"2"})
     with hall.server.database.transaction() as db:
         feed.add(db, room.id, STEPS)
-        store.keep_steps(db, room.id, STEPS)
+        steps.keep(db, room.id, STEPS, ())
 
     assert hall.server.checkpoints.load(room.id) == {"a": b"1", "b": b"2"}
 

@@ -5,6 +5,8 @@ import zlib
 from contextlib import closing, suppress
 from pathlib import Path
 
+from playhall.turns import packing
+
 
 def places_of(folder: Path, *texts: str) -> list[str]:
     """Where any of `texts` is, in any case."""
@@ -26,6 +28,17 @@ def _contents(folder):
                 for row in db.execute(f'SELECT * FROM "{table}"'):
                     for value in row:
                         yield table, unpacked(value)
+                if table == "steps":
+                    yield from ((table, record) for record in step_records(db))
+
+
+def step_records(db):
+    """Those that are stored as differences too, which no search of bytes would see into."""
+    base = None
+    order = "ORDER BY room_id, round, number"
+    for row in db.execute(f"SELECT record, distance, checksum FROM steps {order}"):
+        with suppress(*packing.UNREADABLE):
+            yield (base := packing.unpack(packing.Packed(*row), base))
 
 
 def unpacked(value) -> bytes:

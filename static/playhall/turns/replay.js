@@ -4,22 +4,23 @@ import { lookUp } from "../api.js";
 import { element, find, onClick } from "../dom.js";
 import { t } from "../i18n.js";
 import { showRefusal } from "../toasts.js";
+import { ReplaySteps } from "./replay-steps.js";
 
 /**
- * @typedef {object} Step
- * @property {import("./seats.js").Seat[]} seats
- * @property {{name: string, data: any}[]} events
- * @property {import("./turn.js").Phase} phase
- * @property {any} view The game's own.
+ * @typedef {import("./replay-steps.js").Step} Step
+ * @typedef {{round: number, rounds: number[], count: number, steps: any[]}} Page
  */
+
+// The next page is fetched once the step on show is this near to it.
+const STEPS_AHEAD = 50;
 
 export class Replay {
   /** Whether the address asks for the replay, until the game's first state. */
   isAwaited = false;
   /** @type {number | null} The round that it opens at, if not the last. */
   round = null;
-  /** @type {Step[]} Empty while closed. */
-  #steps = [];
+  /** @type {{round: number, count: number, steps: ReplaySteps, isLoading: boolean} | null} */
+  #open = null;
   /** @type {{round?: string}} What the address asks for. */
   #awaited = {};
   #slider = find("#replay-step", HTMLInputElement);
@@ -45,7 +46,7 @@ export class Replay {
 
   /** The steps up to the one on show, or none while closed. */
   get stepsSoFar() {
-    return this.#steps.slice(0, this.#slider.valueAsNumber + 1);
+    return this.#open?.steps.all.slice(0, this.#slider.valueAsNumber + 1) ?? [];
   }
 
   /** Call it on entering a room. */
@@ -66,11 +67,13 @@ export class Replay {
   async open(query = {}) {
     const request = ++this.#requests;
     const wanted = this.round ? { round: String(this.round), ...query } : query;
-    const replay = await lookUp(`/api/rooms/${this.#room.id}/replay`, wanted).catch(showRefusal);
-    if (!replay || request !== this.#requests) return;
-    this.#steps = replay.steps;
-    this.#offerRounds(replay);
-    this.#slider.max = String(replay.steps.length - 1);
+    const page = await this.#fetch(wanted).catch(showRefusal);
+    if (!page || request !== this.#requests) return;
+    const steps = new ReplaySteps();
+    for (const step of page.steps) steps.add(step);
+    this.#open = { round: page.round, count: page.count, steps, isLoading: false };
+    this.#offerRounds(page);
+    this.#slider.max = String(page.count - 1);
     this.#slider.value = "0";
     this.#move(0);
     if (!query.round) this.#slider.focus();
@@ -78,8 +81,8 @@ export class Replay {
 
   close() {
     this.#requests += 1;
-    if (this.#steps.length === 0) return;
-    this.#steps = [];
+    if (!this.#open) return;
+    this.#open = null;
     this.#onChange();
   }
 
@@ -93,12 +96,45 @@ export class Replay {
     this.#rounds.hidden = rounds.length < 2;
   }
 
+  /** @type {(query: Record<string, string>) => Promise<Page>} */
+  #fetch(query) {
+    return lookUp(`/api/rooms/${this.#room.id}/replay/changes`, query);
+  }
+
   /** @param {number} by The slider keeps itself within range. */
   #move(by) {
     this.#slider.valueAsNumber += by;
-    const place = { number: this.#slider.valueAsNumber + 1, count: this.#steps.length };
-    this.#slider.setAttribute("aria-valuetext", t("Step {number} of {count}", place));
-    find("#replay-place", HTMLElement).textContent = this.#slider.getAttribute("aria-valuetext");
+    this.#show();
+    this.#loadAhead();
+  }
+
+  /** Until the step at the slider has come, the latest that has is on show. */
+  #show() {
+    const place = { number: this.stepsSoFar.length, count: this.#open?.count ?? 0 };
+    const line = find("#replay-place", HTMLElement);
+    line.textContent = t("Step {number} of {count}", place);
+    this.#slider.setAttribute("aria-valuetext", line.textContent);
     this.#onChange();
+  }
+
+  async #loadAhead() {
+    const open = this.#open;
+    if (!open || open.isLoading) return;
+    const { all } = open.steps;
+    const wanted = () => Math.min(this.#slider.valueAsNumber + STEPS_AHEAD, open.count);
+    open.isLoading = true;
+    while (all.length < wanted()) {
+      const query = { round: String(open.round), start: String(all.length) };
+      const page = await this.#fetch(query).catch(showRefusal);
+      if (open !== this.#open) return;
+      if (!page?.steps.length) {
+        this.#slider.valueAsNumber = this.stepsSoFar.length - 1; // the next move tries again
+        break;
+      }
+      const wasWaiting = this.#slider.valueAsNumber >= all.length;
+      for (const step of page.steps) open.steps.add(step);
+      if (wasWaiting) this.#show();
+    }
+    open.isLoading = false;
   }
 }

@@ -7,6 +7,7 @@ import pytest
 from playhall.limits import DAY
 from playhall.rooms.model import Room
 from playhall.rooms.results import Place, RoundResult, store_result
+from playhall.turns import steps
 from playhall.turns import store as matches
 from playhall.turns.model import Result, Seat
 from playhall.turns.outcomes import outcome_of
@@ -217,7 +218,7 @@ def test_games_are_paged_and_a_replay_is_offered_while_it_is_kept(memory, ada, b
         answer = memory.http.get(f"/api/accounts/{ada.id}/results", query_string=query).json
         return [each["replay"] for each in answer["results"]]
 
-    monkeypatch.setattr(matches, "KEPT_ROUNDS", 1)
+    monkeypatch.setattr(steps, "KEPT_ROUNDS", 1)
     room, sockets = begin(ada, bo)
     for _ in range(2):
         play(sockets)

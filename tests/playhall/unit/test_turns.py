@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy.exc import OperationalError
 
-from playhall.turns import record, store
+from playhall.turns import record, steps, store
 from tests.hangman.unit.tables import guess, join, last, new_game, play, state, told
 from tests.harness.chatting import EVENTS, heard
 from tests.harness.people import Person
@@ -31,7 +31,7 @@ def test_a_move_that_cannot_be_committed_is_refused_and_nobody_hears_of_it(memor
         raise OperationalError("INSERT", None, OSError("disk full"))
 
     with monkeypatch.context() as patch:
-        patch.setattr(store, "keep_steps", disk_full)
+        patch.setattr(steps, "keep", disk_full)
         assert event_refusal(guess(first, "a")) == "UNAVAILABLE"
     assert (state(memory, room), len(second.events)) == before
     assert guess(first, "a")["ok"]
