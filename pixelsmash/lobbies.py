@@ -5,7 +5,7 @@ from pixelsmash.modes import MODES
 from pixelsmash.schemas.requests import NewCanvas, NewCanvasSchema
 from playhall.accounts import Account
 from playhall.refusals import Damaged
-from playhall.rooms import Lobby, Origin, Room, Rooms, Sessions
+from playhall.rooms import Lobby, Origin, Room, Rooms, Sessions, is_apart
 from playhall.schemas import load
 
 
@@ -36,6 +36,7 @@ class SketchLobbies:
         is_same_board = (options.mode, options.size) == (self.mode, self._usual.size)
         is_open = not options.locked and not options.cooldown
         has_usual_words = not setup.get("words") and setup.get("language", "en") == language
+        has_usual_words &= not is_apart(setup)
         return is_same_board and is_open and has_usual_words
 
     def look(self, room: Room) -> Lobby:

@@ -54,7 +54,7 @@ def register(hall: Hall) -> None:
     canvases = CanvasRegistry(rooms, store, Elections(hall.tasks, hall.events), budget, hall.tasks)
     verdicts = Verdicts(Requests(hall), canvases)
     chat = ChatCommands(hall.events, hall.chat, hall.accounts.naming, canvases, verdicts)
-    hosting = HostCommands(canvases, hall.members, hall.settings.limits)
+    hosting = HostCommands(canvases, hall.rooms, hall.members, hall.settings.limits)
     history = History(canvases.save, hall.server.checkpoints, hall.accounts, hall.tasks)
     handlers = (
         PaintCommands(rooms, verdicts).handlers

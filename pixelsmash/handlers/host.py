@@ -14,7 +14,7 @@ from playhall.hosting import checked_memory
 from playhall.kit import NOTHING, Answer, ClientEvent, Payload, or_none
 from playhall.limits import Limits
 from playhall.refusals import Code, Damaged, Refusal
-from playhall.rooms import Members, PlayerKicked
+from playhall.rooms import Members, PlayerKicked, Rooms
 from playhall.schemas import load
 from playhall.sdk import with_deadline
 
@@ -22,9 +22,12 @@ from playhall.sdk import with_deadline
 class HostCommands:
     """Each event's guard refuses whoever may not send it."""
 
-    def __init__(self, canvases: CanvasRegistry, members: Members, limits: Limits) -> None:
+    def __init__(
+        self, canvases: CanvasRegistry, rooms: Rooms, members: Members, limits: Limits
+    ) -> None:
         """Have ``follow_kick`` listen."""
         self._canvases = canvases
+        self._rooms = rooms
         self._members = members
         self._limits = limits
         for_hosts = partial(ClientEvent, guard=CanvasClient.require_host)
@@ -96,7 +99,7 @@ class HostCommands:
         client.live.submit(Remember(scrubber.encoded(memory) if scrubber else memory, scrubbed_at))
 
     def _recall(self, client: CanvasClient, _nothing: None) -> Answer:
-        live, setup = client.live, client.live.room.options.get("setup")
+        live, setup = client.live, self._rooms.options_of(client.live.room).get("setup")
         with live.lock:
             memory = live.canvas.memory
             if client.viewer.session.embedded:  # a built-in game keeps names nowhere else

@@ -62,7 +62,7 @@ class CanvasStore:
 
     def mend_settings(self, live: LiveCanvas) -> None:
         """As ``copy_settings``, if the row is known to differ."""
-        if options_of(live.room) != live.canvas.options:
+        if options_of(live.room) != row.listed(live.canvas.options):
             self.copy_settings(live)
 
     def erase(self, canvas_id: str) -> None:

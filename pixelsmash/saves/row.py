@@ -24,7 +24,12 @@ def with_settings(row: dict[str, Any], options: Options, position: int) -> dict[
     """With a copy of the settings, unless it has a later one."""
     if row.get("position", 0) > position:
         return row
-    return row | {"settings": dataclasses.asdict(options), "position": position}
+    return row | {"settings": dataclasses.asdict(listed(options)), "position": position}
+
+
+def listed(options: Options) -> Options:
+    """What the copy has: no list shows the painters, who may be a thousand."""
+    return dataclasses.replace(options, painters=None)
 
 
 def first_options(row: Mapping[str, Any]) -> Options:

@@ -122,15 +122,15 @@ def _is_shared(hall: Hall, room: Room, account_id: int) -> bool:
 def _clean_options(hall: Hall, room: Room, erased: Erased) -> None:
     """Unless its game could not then begin again."""
     without = Replacer(dict.fromkeys(erased.telling_names, erased.alias), any_case=True)
-    cleaned, runner = _cleaned(without, room.options), hall.turns.get(room.game)
-    if cleaned != room.options:
+    options, runner = hall.rooms.options_of(room), hall.turns.get(room.game)
+    if (cleaned := _cleaned(without, options)) != options:
         try:
             if runner:
                 runner.game.begin(cleaned, None, runner.random)
         except Exception:  # noqa: BLE001
             log.warning("The options of a room of %s keep an erased name", room.game)
         else:
-            hall.rooms.change_options(room, partial(_cleaned, without))
+            hall.rooms.change_options(room, partial(_cleaned, without), large_too=True)
 
 
 def _cleaned(without: Replacer, value: Any) -> Any:

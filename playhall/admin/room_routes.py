@@ -8,9 +8,9 @@ from playhall.admin.access import admin_blueprint, record
 from playhall.admin.lists import rooms_like
 from playhall.hall import current_hall
 from playhall.refusals import Code
-from playhall.rooms.directory import NAME_IN_USE
 from playhall.rooms.listing import Json
 from playhall.rooms.model import Room
+from playhall.rooms.naming import NAME_IN_USE
 from playhall.rooms.schemas import PersonSchema, RoomSchema
 from playhall.rooms.tables import RoomRow
 from playhall.schemas import ROOM_NAME_LENGTH, Flag, Schema, Text, described

@@ -19,9 +19,9 @@ from playhall.kit.standard import standard_protocol
 from playhall.kit.transports import GameNamespace, serve_codec
 from playhall.limits import NEVER
 from playhall.refusals import Code, Refusal
-from playhall.rooms.directory import NAME_IN_USE
 from playhall.rooms.games import GameInfo, Setup
 from playhall.rooms.model import Room
+from playhall.rooms.naming import NAME_IN_USE
 from playhall.schemas import (
     ROOM_NAME_LENGTH,
     Choice,

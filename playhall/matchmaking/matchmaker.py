@@ -16,11 +16,11 @@ from playhall.matchmaking.waiting import (
     players_in,
 )
 from playhall.refusals import Code, Refusal, Unavailable
-from playhall.rooms.directory import NAME_IN_USE, NOT_OVER
 from playhall.rooms.games import GameInfo
 from playhall.rooms.lobbies import Lobbies, Lobby
 from playhall.rooms.model import Origin, Room
-from playhall.rooms.tables import RoomRow
+from playhall.rooms.naming import NAME_IN_USE
+from playhall.rooms.tables import NOT_OVER, RoomRow
 
 _MOST_CONSIDERED = 1000
 

@@ -20,12 +20,11 @@ from playhall.parties.tables import PlayRoomRow, PlayRow
 from playhall.phrases import Phrase
 from playhall.policy import PARTY
 from playhall.refusals import Code, Refusal
-from playhall.rooms.directory import NOT_OVER
 from playhall.rooms.games import Setup
 from playhall.rooms.member_store import require_room_row
 from playhall.rooms.members import MemberLeft
 from playhall.rooms.model import Draft, Origin, Room
-from playhall.rooms.tables import RoomRow
+from playhall.rooms.tables import NOT_OVER, RoomRow
 from playhall.schemas import ROOM_NAME_LENGTH, invalid
 from playhall.tasks import KeyedLocks
 from playhall.tokens import fingerprint

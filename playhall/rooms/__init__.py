@@ -9,8 +9,9 @@ from playhall.rooms.chat import (
     Whispered,
     room_topic,
 )
-from playhall.rooms.directory import NAME_IN_USE, Rooms
+from playhall.rooms.directory import Rooms
 from playhall.rooms.games import GameInfo, Setup
+from playhall.rooms.large_options import is_apart
 from playhall.rooms.listing import Listing
 from playhall.rooms.lobbies import Lobby
 from playhall.rooms.member_store import KICKED, require_room_row
@@ -26,6 +27,7 @@ from playhall.rooms.model import (
     Use,
     no_such_room,
 )
+from playhall.rooms.naming import NAME_IN_USE
 from playhall.rooms.results import (
     RESULT_KEY_LENGTH,
     Place,
@@ -73,6 +75,7 @@ __all__ = [
     "StoredLine",
     "Use",
     "Whispered",
+    "is_apart",
     "next_round",
     "no_such_room",
     "people_in",

@@ -16,7 +16,6 @@ from sqlalchemy import (
     delete,
     func,
     insert,
-    or_,
     select,
     update,
 )
@@ -26,9 +25,9 @@ from playhall.accounts.personal_data import require_unerased
 from playhall.accounts.standings import Standings
 from playhall.events import Events
 from playhall.limits import Limits
-from playhall.names import name_key, name_shape
 from playhall.policy import Policies
-from playhall.refusals import Code, Refusal
+from playhall.rooms import large_options
+from playhall.rooms.large_options import LargeOptionRow, Options
 from playhall.rooms.model import (
     Draft,
     Origin,
@@ -40,16 +39,14 @@ from playhall.rooms.model import (
     Use,
     no_such_room,
 )
-from playhall.rooms.tables import MemberRow, RoomRow
+from playhall.rooms.naming import hide_name, open_rooms, require_free_name, set_name
+from playhall.rooms.quotas import require_space
+from playhall.rooms.tables import NOT_OVER, MemberRow, RoomRow
 from playhall.schemas import ROOM_NAME_LENGTH
-from playhall.shares import is_within_share
 from playhall.storage.database import Database, Model, read_stored_json
 from playhall.storage.statements import Statement
 from playhall.tokens import fingerprint, is_id, new_id
 
-NAME_IN_USE = "NAME_IN_USE"
-NOT_OVER = RoomRow.phase.is_distinct_from("over")
-_KEY_LENGTH = 255
 # Enough of a hash to tell the busy addresses apart, and too little to find one by.
 _NETWORK_LENGTH = 5
 
@@ -118,7 +115,8 @@ class Rooms:
         if origin or creator_id:  # the server's own rooms are made whatever the settings
             self._policy.require_offered(game)
             self._policy.require_clean(name, field="name")
-        row = self._new_row(game, Draft(name, options, phase, use, creator_id), origin, private)
+        draft = _split(Draft(name, options, phase, use, creator_id))
+        row = self._new_row(game, draft, origin, private)
         if origin and origin.key:
             row.request_key = fingerprint(f"{game} {creator_id or origin.network} {origin.key}")
         earlier = select(RoomRow).filter_by(request_key=row.request_key)
@@ -126,14 +124,13 @@ class Rooms:
             if row.request_key and (made := session.scalar(earlier)):
                 return Room.of(made)
             require_unerased(session, creator_id)
-            self._require_space(session, row)
+            require_space(session, row, self._limits, self._policy)
             if phase and not any_name:
-                _require_free_name(session, row)
+                require_free_name(session, row)
             session.add(row)
             session.flush()
             and_store(session, Room.of(row))
-            if creator_id is not None:
-                session.add(MemberRow(room_id=row.id, account_id=creator_id))
+            _add_rows(session, [draft], [Room.of(row)])
         room = Room.of(row)
         self._events.publish(RoomCreated(room))
         return room
@@ -148,11 +145,12 @@ class Rooms:
     ) -> list[Room]:
         """Add several private rooms, or none of them. Their maker need not own them."""
         self._policy.require_offered(game)
+        drafts = [_split(draft) for draft in drafts]
         rows = [self._new_row(game, draft, origin, private=True) for draft in drafts]
         for row in rows:
             row.maker_id = maker_id
         with self._database.writing("rooms") as session:
-            self._require_space(session, rows[0], len(rows))
+            require_space(session, rows[0], self._limits, self._policy, len(rows))
             session.add_all(rows)
             session.flush()
             rooms = [Room.of(row) for row in rows]
@@ -179,18 +177,25 @@ class Rooms:
         room = self.get(room_id)
         return room if room and room.game == game else None
 
+    def options_of(self, room: Room) -> Options:
+        """All of them, with the large ones that ``room.options`` only stands in for."""
+        if not any(map(large_options.is_apart, room.options.values())):
+            return room.options
+        with self._database.reading() as session:
+            return large_options.load(session, room.id, room.options)
+
     def public(self, game: str, limit: int | None = None) -> list[Room]:
         """The rooms that anyone may join, oldest first."""
-        return self._all(_open_rooms([game]).order_by(RoomRow.number).limit(limit))
+        return self._all(open_rooms([game]).order_by(RoomRow.number).limit(limit))
 
     def newest(self, games: Collection[str], name: str | None, skip: int, most: int) -> list[Room]:
         """A page of the rooms that anyone may join, newest first."""
-        query = _open_rooms(games, name).order_by(RoomRow.number.desc())
+        query = open_rooms(games, name).order_by(RoomRow.number.desc())
         return self._all(query.offset(skip).limit(most))
 
     def count(self, games: Collection[str], name: str | None = None) -> int:
         """How many rooms anyone may join."""
-        query = _open_rooms(games, name).with_only_columns(func.count(RoomRow.number))
+        query = open_rooms(games, name).with_only_columns(func.count(RoomRow.number))
         with self._database.reading() as session:
             return session.execute(query).scalar_one()
 
@@ -231,14 +236,16 @@ class Rooms:
             self._change(RoomRow.id == room.id, change)
 
     def change_options(
-        self, room: Room, change: Callable[[dict[str, Any]], dict[str, Any]]
+        self, room: Room, change: Callable[[Options], Options], *, large_too: bool = False
     ) -> None:
         """Replace a room's options with what ``change`` makes of them, under the row's lock."""
-
-        def replace(row: RoomRow) -> None:
-            row.options = change(row.options)
-
-        self._change(RoomRow.id == room.id, replace)
+        with self._database.writing() as session:
+            own = select(RoomRow).filter_by(id=room.id).with_for_update(key_share=True)
+            if (row := session.scalar(own)) is None:
+                return
+            given = large_options.load(session, row.id, row.options) if large_too else row.options
+            large_options.store(session, row, change(given))
+        self._events.publish(RoomChanged(Room.of(row)))
 
     def rename(self, room: Room, name: str, *, any_name: bool) -> None:
         """Give a room another name. See ``create`` for ``any_name``."""
@@ -247,9 +254,9 @@ class Rooms:
             if (row := session.scalar(own)) is None:
                 raise no_such_room()
             row.hidden_name = None
-            _name(row, name)
+            set_name(row, name)
             if not any_name:
-                _require_free_name(session, row)
+                require_free_name(session, row)
         self._events.publish(RoomChanged(Room.of(row)))
 
     def edit_name(self, room_id: str, edit: Callable[[str], str]) -> None:
@@ -259,7 +266,7 @@ class Rooms:
             if row.hidden_name:
                 row.hidden_name = edit(row.hidden_name)[:ROOM_NAME_LENGTH]
             else:
-                _name(row, edit(row.name)[:ROOM_NAME_LENGTH])
+                set_name(row, edit(row.name)[:ROOM_NAME_LENGTH])
 
         self._change(RoomRow.id == room_id, change)
 
@@ -292,7 +299,7 @@ class Rooms:
         """Have the rooms that an account made go by their ids, or by their own names again."""
 
         def change(row: RoomRow) -> None:
-            _hide_name(row, is_hidden=is_hidden or self._has_blocked_name(row))
+            hide_name(row, is_hidden=is_hidden or self._has_blocked_name(row))
 
         is_due = RoomRow.hidden_name.is_(None) == is_hidden
         self._change((RoomRow.maker_id == maker_id) & is_due, change)
@@ -307,7 +314,7 @@ class Rooms:
             is_banned = row.maker_id and makers[row.maker_id].banned
             if is_blocked != bool(row.hidden_name) and (is_blocked or not is_banned):
                 unchanged = (RoomRow.id == row.id) & (RoomRow.name == row.name)
-                self._change(unchanged, partial(_hide_name, is_hidden=is_blocked))
+                self._change(unchanged, partial(hide_name, is_hidden=is_blocked))
 
     def delete(self, room: Room) -> None:
         """Remove a room, and every row that hangs on it."""
@@ -321,7 +328,7 @@ class Rooms:
         row.creator_id = row.owner_id = row.maker_id = draft.creator_id
         row.phase, row.used_at, row.use_level = draft.phase, self._time(), int(draft.use)
         row.network = fingerprint(origin.network)[:_NETWORK_LENGTH] if origin else None
-        _name(row, draft.name)
+        set_name(row, draft.name)
         return row
 
     def _has_blocked_name(self, row: RoomRow) -> bool:
@@ -342,31 +349,11 @@ class Rooms:
         for room in rooms:
             self._events.publish(RoomChanged(room))
 
-    def _require_space(self, session: Session, row: RoomRow, wanted: int = 1) -> None:
-        def count(*conditions: ColumnElement[bool], **columns: object) -> int:
-            query = select(func.count()).select_from(RoomRow).where(NOT_OVER, *conditions)
-            return session.execute(query.filter_by(**columns)).scalar_one()
 
-        free, most = self._limits.rooms_per_server - count(), self._limits.rooms_per_account
-        if free < wanted:
-            raise Refusal(Code.LIMIT_REACHED, "This server is full of rooms. Join one instead.")
-        # An owner is not shown the rooms of a game that is not offered, so cannot delete them.
-        offered = [RoomRow.game.in_(games)] if (games := self._policy.current.games) else []
-        owned = None if row.owner_id is None else count(*offered, owner_id=row.owner_id)
-        if owned is not None and owned < most < owned + wanted:
-            raise Refusal(
-                Code.LIMIT_REACHED,
-                "That takes {wanted} more rooms, and you may have {most} in all.",
-                wanted=wanted,
-                most=most,
-            )
-        if owned is not None and owned >= most:
-            raise Refusal(Code.LIMIT_REACHED, "You have {most} rooms. Delete one first.", most=most)
-        if row.network and not is_within_share(count(network=row.network), wanted, free):
-            raise Refusal(
-                Code.LIMIT_REACHED,
-                "Your network has made its share of this server's rooms. Delete one first.",
-            )
+def _split(draft: Draft) -> Draft:
+    in_row, large = large_options.split(draft.options)
+    rows = {**draft.rows, LargeOptionRow: large_options.rows_of(large)}
+    return draft._replace(options=in_row, rows=rows)
 
 
 def _add_rows(session: Session, drafts: Sequence[Draft], rooms: Sequence[Room]) -> None:
@@ -382,29 +369,3 @@ def _add_rows(session: Session, drafts: Sequence[Draft], rooms: Sequence[Room]) 
     for table, own in tables.items():
         if own:
             session.connection().execute(insert(table), own)
-
-
-def _name(row: RoomRow, name: str) -> None:
-    row.name, row.name_key = name, name_key(name)[:_KEY_LENGTH]
-    row.name_shape = name_shape(name)[:_KEY_LENGTH]
-
-
-def _hide_name(row: RoomRow, *, is_hidden: bool) -> None:
-    own = row.hidden_name or row.name
-    row.hidden_name = own if is_hidden else None
-    _name(row, f"#{row.id[:6]}" if is_hidden else own)
-
-
-def _require_free_name(session: Session, row: RoomRow) -> None:
-    alike = or_(RoomRow.name_key == row.name_key, RoomRow.name_shape == row.name_shape)
-    if session.scalar(_open_rooms([row.game]).where(alike, RoomRow.id != row.id).limit(1)):
-        raise Refusal(NAME_IN_USE, "An open game has this name. Choose another.")
-
-
-def _open_rooms(games: Collection[str], name: str | None = None) -> Select[RoomRow]:
-    query = select(RoomRow).where(RoomRow.game.in_(games), NOT_OVER).filter_by(private=False)
-    if not name:
-        return query
-    # No name has a NUL, and PostgreSQL would fail on being asked for one. No name is this long.
-    key = name_key(name[: 4 * _KEY_LENGTH])[:_KEY_LENGTH]
-    return query.filter_by(name_key=key.replace("\0", "\1"))

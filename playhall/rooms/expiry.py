@@ -6,11 +6,11 @@ from sqlalchemy import ColumnElement, false, or_
 
 from playhall.limits import NEVER, Limits
 from playhall.policy import Policies
-from playhall.rooms.directory import NOT_OVER, Rooms
+from playhall.rooms.directory import Rooms
 from playhall.rooms.games import GameInfo, lifetime
 from playhall.rooms.model import Use
 from playhall.rooms.sessions import Sessions
-from playhall.rooms.tables import RoomRow
+from playhall.rooms.tables import NOT_OVER, RoomRow
 from playhall.tasks import Tasks
 
 _SWEEP_SECONDS = 60

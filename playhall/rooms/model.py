@@ -27,6 +27,7 @@ class Use(IntEnum):
 class Room:
     """``options`` is the game's own versioned JSON. It may hold secrets, and is never sent.
 
+    One of over 1 KiB is only stood in for: ``Rooms.options_of`` reads those.
     ``RoomRow`` explains the creator and the owner.
     """
 

@@ -44,6 +44,9 @@ class RoomRow(Model):
     request_key: Mapped[str | None] = mapped_column(String(64), index=True)
 
 
+NOT_OVER = RoomRow.phase.is_distinct_from("over")
+
+
 class MemberRow(Model):
     """An account that is in a room, connected or not."""
 

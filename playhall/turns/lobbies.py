@@ -8,6 +8,7 @@ import msgspec
 
 from playhall.accounts.tables import Account
 from playhall.refusals import Code, Refusal
+from playhall.rooms import large_options
 from playhall.rooms.lobbies import Lobby
 from playhall.rooms.model import Origin, Room
 from playhall.turns import seating
@@ -57,7 +58,8 @@ class TurnLobbies(Generic[State]):
 
     def is_usual(self, room: Room, language: str) -> bool:
         """See ``Lobbies``."""
-        usual = msgspec.json.decode(msgspec.json.encode(self._wanted(language).options))
+        wanted = msgspec.json.decode(msgspec.json.encode(self._wanted(language).options))
+        usual, _ = large_options.split(wanted)
         return (room.phase == Phase.WAITING or self._is_drop_in) and all(
             room.options.get(name) == value
             for name, value in usual.items()

@@ -126,7 +126,9 @@ class MatchData:
         game = runner.game if runner else None
         source = vocabulary.source_of(room.game, game)
         words = self._tasks.offload(partial(vocabulary.words_in, source)) if source else None
-        lists = (option for option in room.options.values() if isinstance(option, list))
+        lists = (
+            option for option in self._rooms.options_of(room).values() if isinstance(option, list)
+        )
         if listed := {str(word).casefold() for option in lists for word in option}:
             words = (words or frozenset()) | listed
         with self._database.reading() as session:

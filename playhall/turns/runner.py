@@ -47,8 +47,8 @@ def _first(seats: Sequence[Seat], _awaited: Sequence[int]) -> Seat:
 class _StoredOptions(dict[str, Any]):
     """``begin`` took these once, so one that it misses now has been lost."""
 
-    def __init__(self, room: Room) -> None:
-        super().__init__(room.options)
+    def __init__(self, room: Room, options: dict[str, Any]) -> None:
+        super().__init__(options)
         self._room_id = room.id
 
     def __missing__(self, key: str) -> NoReturn:
@@ -322,10 +322,12 @@ class Runner(Generic[State]):
 
     def rematch(self, participant: Participant) -> None:
         """Start again, at the wish of any player or of the room's creator."""
+        room = self._live(participant).room
+        options = _StoredOptions(room, self._deps.rooms.options_of(room))
         with self._moving(participant) as change:
             if not _is_creator(change, participant):
                 _seats_of(change.match.record.seats, participant)
-            seating.rematch(change.match, _StoredOptions(change.room))
+            seating.rematch(change.match, options)
 
     def set_reviewing(self, room: Room, account: Account, *, is_reviewing: bool) -> None:
         """Note whether a player is still looking at an earlier round, so that its clock waits."""

@@ -315,7 +315,7 @@ class TestWithChat:
 
         rooms = memory.hall.rooms
         assert (rooms.get(shared).owner_id, rooms.get(visited).owner_id) == (bo.id, None)
-        assert rooms.get(shared).options["words"] == ["PEAR"]
+        assert rooms.options_of(rooms.get(shared))["words"] == ["PEAR"]
         assert rooms.get(own) is None
 
     def test_taking_a_name_is_no_way_to_rename_the_rooms_of_others(self, memory, bo):

@@ -5,9 +5,11 @@ import threading
 
 import pytest
 
+from playhall.refusals import Unavailable
 from playhall.worker import JobError, ProcessWorker
 from playhall.worker_pool import GRACE_SECONDS, IDLE_SECONDS, Job, WorkerPool
 from tests.harness.memory import InlineWorker, ManualTasks
+from tests.harness.waiting import wait_until
 
 
 @pytest.fixture
@@ -76,3 +78,23 @@ def test_a_job_that_is_no_longer_wanted_loses_its_worker_unless_it_ends_soon(sec
     pool.submit(Job(int, lambda *_: None, {}))
     tasks.advance(1)
     assert len(tasks.open) == 1
+
+
+def test_a_caller_waits_for_its_turn_and_is_refused_once_the_pool_has_closed():
+    pool, got = WorkerPool(Workers(), 3, 20), []
+
+    def ask():
+        try:
+            with pool.turn({"a": 1}) as call:
+                got.append(call(lambda: "second"))
+        except Unavailable:
+            got.append("refused")
+
+    for meanwhile in (lambda: None, pool.close):
+        with pool.turn({"a": 1}) as call:
+            (waiter := threading.Thread(target=ask)).start()
+            wait_until(lambda: pool._waiting, "the second caller to wait")
+            got.append(call(lambda: "first"))
+            meanwhile()
+        waiter.join()
+    assert got == ["first", "second", "first", "refused"]
