@@ -18,9 +18,11 @@ import click
 import orjson
 
 from benchmarks.speed import loads, physics, report, sizes
+from benchmarks.speed.growth import growth
 from benchmarks.speed.neighbours.load import neighbours
 from benchmarks.speed.processes import BASELINE, LOOPBACK, PEERS, PLAYHALL, LoadError, Server
 from benchmarks.speed.targets import Findings
+from benchmarks.speed.turns import turns
 from benchmarks.speed.windows import Bench
 
 Load = Callable[[Bench], Findings]
@@ -33,6 +35,8 @@ _WITH_PEERS: dict[str, Load] = {
 _TIMED = _WITH_PEERS | {
     "tables": loads.tables,
     "neighbours": neighbours,
+    "turns": turns,
+    "growth": growth,
     "physics": physics.physics,
 }
 _UNTIMED: dict[str, Load] = {"join": sizes.joining, "idle": sizes.idle, "stall": sizes.stalled}

@@ -69,6 +69,7 @@ class Server(Process):
     name: str
     port: int
     borrowed: bool = False
+    folder: Path | None = None  # of its data
 
     def move_to(self, core: int) -> None:
         """Pin all of its threads."""
@@ -113,7 +114,7 @@ def serving(
         environment = {**os.environ, **settings, **own}
         with _running(command, core, env=environment, stdout=subprocess.DEVNULL) as child:
             _wait_for_answer(name, child, port)
-            yield Server(child.pid, name, port)
+            yield Server(child.pid, name, port, folder=Path(data))
 
 
 @contextlib.contextmanager

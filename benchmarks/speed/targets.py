@@ -16,7 +16,7 @@ KB, MB = 1_000, 1_000_000
 class Target:
     """A ceiling, or with ``is_floor`` a floor."""
 
-    must: float
+    must: float | None
     aim: float | None = None
     unit: str = "x"
     is_floor: bool = False

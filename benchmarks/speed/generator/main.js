@@ -7,6 +7,8 @@
 import { createInterface } from "node:readline";
 import { Crowd } from "./canvas.js";
 import { LargeBoard } from "./large.js";
+import { Misterio } from "./misterio.js";
+import { Table } from "./table.js";
 import { Tables } from "./tables.js";
 
 const address = { host: process.argv[2], port: Number(process.argv[3]) };
@@ -15,6 +17,10 @@ const address = { host: process.argv[2], port: Number(process.argv[3]) };
 let crowd;
 /** @type {LargeBoard} */
 let board;
+/** @type {import("./duels.js").Duels} */
+let duels;
+/** @type {Misterio} */
+let misterio;
 /** @type {Crowd | Tables} */
 let scenario;
 /** @type {import("./scenario.js").Window} */
@@ -34,6 +40,19 @@ const orders = {
     scenario = new Tables(address, load);
     await scenario.setUp();
   },
+
+  async duels(load) {
+    duels = new (await import("./duels.js")).Duels(address, load);
+  },
+  deal: () => duels.begin(),
+  play: (rate) => duels.play(rate),
+
+  async misterio(turns) {
+    misterio = new Misterio(turns);
+    const table = await new Table(address, misterio).setUp();
+    await table.playUntil(() => misterio.finishedRoom);
+  },
+  finishedRoom: () => misterio.finishedRoom,
 
   start() {
     window = scenario.start();

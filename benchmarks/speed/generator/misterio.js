@@ -21,6 +21,17 @@ export class Misterio {
   #views = [];
   #turns = 0;
   #hasBegun = false;
+  #length;
+
+  /** @param {number} length How many turns are played before the players accuse. */
+  constructor(length = TURNS_BEFORE_ACCUSING) {
+    this.#length = length;
+  }
+
+  /** The room's id, once its round is over. */
+  get finishedRoom() {
+    return this.#views[0].phase === "OVER" ? this.#name : null;
+  }
 
   /** @param {import("./table.js").Table} table */
   async begin(table) {
@@ -77,7 +88,7 @@ export class Misterio {
     const { turn, players } = this.#views[seat];
     const me = players.find((/** @type {any} */ player) => player.number === number);
     const suspects = { monster: pick(MONSTERS), victim: pick(VICTIMS) };
-    if (this.#turns >= TURNS_BEFORE_ACCUSING) {
+    if (this.#turns >= this.#length) {
       return [seat, "match_accuse", { ...suspects, room: pick(ROOMS) }];
     }
     if (turn.dice === null) return [seat, "match_roll_dice"];

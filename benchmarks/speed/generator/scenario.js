@@ -58,19 +58,20 @@ export class Window {
  * @param {() => boolean} isDone
  * @param {number} seconds
  */
-export async function within(seconds, isDone) {
+export async function within(seconds, isDone, pollMs = 10) {
   const deadline = performance.now() + seconds * 1000;
   for (;;) {
     if (trouble.message) throw new Error(trouble.message);
     if (isDone()) return true;
     if (performance.now() > deadline) return false;
-    await sleep(10);
+    await sleep(pollMs);
   }
 }
 
 /** @param {string} what @param {() => boolean} isDone */
-export async function waitFor(what, isDone) {
-  if (!(await within(JOIN_SECONDS, isDone))) throw new Error(`Gave up waiting for ${what}.`);
+export async function waitFor(what, isDone, pollMs = 10) {
+  if (!(await within(JOIN_SECONDS, isDone, pollMs)))
+    throw new Error(`Gave up waiting for ${what}.`);
 }
 
 /**

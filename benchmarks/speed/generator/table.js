@@ -48,6 +48,15 @@ export class Table {
     return this;
   }
 
+  /** Moves without rest. @param {() => unknown} isDone */
+  async playUntil(isDone) {
+    for (;;) {
+      await waitFor("a move to be shown", () => this.isReady, 1);
+      if (isDone()) return;
+      this.move();
+    }
+  }
+
   /** An untimed event. @param {number} seat @param {string} event @param {object} data */
   async ask(seat, event, data) {
     this.sessions[seat].emit(event, data);

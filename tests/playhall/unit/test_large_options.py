@@ -57,8 +57,9 @@ def test_an_erasure_reaches_them_and_deleting_the_room_removes_them(memory, bo):
 
 def test_a_canvas_keeps_its_large_setup_when_its_settings_change(memory, ada):
     rooms = memory.hall.rooms
-    made = ada.request("POST", "/game/", mode="sketch", words=WORDS).json
-    rooms.change_options(rooms.get(made["id"]), lambda options: options | {"position": 0})
+    made = ada.request("POST", "/game/", width=4).json
+    for change in ({"setup": {"words": WORDS}}, {"position": 0}):
+        rooms.change_options(rooms.get(made["id"]), lambda options, new=change: options | new)
 
     host = memory.connect("/", f"gameId={made['id']}", auth={"hostToken": made["hostToken"]})
     assert len(host.call("recall")["setup"]["words"]) == len(WORDS)

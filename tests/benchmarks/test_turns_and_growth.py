@@ -1,0 +1,23 @@
+"""Very short runs of the loads of turns and of growth, on real servers."""
+
+from pathlib import Path
+
+import pytest
+
+from benchmarks.speed import growth, turns
+from benchmarks.speed.processes import PLAYHALL
+from benchmarks.speed.windows import Bench
+
+pytestmark = pytest.mark.slow
+TINY = Bench([PLAYHALL], 1, 0.05, 0.02, None)
+
+
+def test_both_servers_play_their_games_to_a_draw():
+    if not Path(turns.__file__).with_name("node_modules").joinpath("boardgame.io").exists():
+        pytest.skip("`make bench` installs boardgame.io")
+    assert [verdict.value > 0 for verdict in turns.turns(TINY).verdicts] == [True] * 4
+
+
+def test_a_replay_is_read_to_its_end_and_a_listing_is_timed(in_thread):
+    findings = in_thread(growth.growth, TINY)
+    assert [verdict.value > 0 for verdict in findings.verdicts] == [True] * 3
