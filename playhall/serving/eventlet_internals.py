@@ -9,6 +9,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import eventlet
+import eventlet.lock
 import eventlet.tpool
 import eventlet.wsgi
 from eventlet.hubs import epolls, get_hub, selects
@@ -130,6 +131,24 @@ def uses_select() -> bool:
 def split_large_selects() -> None:
     """That hub would end the process at its 513th socket, counting twice one that is behind."""
     selects.select = SimpleNamespace(select=partial(select_in_parts, selects.select.select))
+
+
+def speed_up_locks() -> None:
+    """Have ``with lock:`` make two calls where nobody waits, and not five. A pixel takes four."""
+
+    def enter(lock: Any) -> None:
+        if lock.counter > 0 and not lock._waiters:
+            lock.counter -= 1
+        else:
+            lock.acquire()
+
+    def leave(lock: Any, _kind: object, _error: object, _traceback: object) -> None:
+        if lock.counter or lock._waiters:
+            lock.release()
+        else:
+            lock.counter = 1
+
+    eventlet.lock.Lock.__enter__, eventlet.lock.Lock.__exit__ = enter, leave
 
 
 def silence_thread_pool() -> None:

@@ -90,6 +90,7 @@ class EventletServer:
         self._host = host
         self._listener = Listener(host, port)
         eventlet_internals.silence_thread_pool()
+        eventlet_internals.speed_up_locks()
         eventlet_internals.split_large_selects()
         name_lookups.install()
         self._loop = eventlet_internals.install_batching_loop() if settings.fast_path else None

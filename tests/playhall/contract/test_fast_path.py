@@ -74,6 +74,29 @@ for number in (0, 1):
 assert pairs[3][1].makefile("rb").read() == b"3" + close_frame(1000)
 """
 
+# Each holder waits while it has the lock, so the others must queue.
+LOCKS = """
+from playhall.serving.patching import patch_standard_library
+patch_standard_library()
+import threading, time
+from playhall.serving.eventlet_internals import speed_up_locks
+speed_up_locks()
+lock, log = threading.Lock(), []
+def hold(name):
+    for _ in range(2):
+        with lock:
+            log.append(name)
+            time.sleep(0)
+            log.append(name)
+threads = [threading.Thread(target=hold, args=(name,)) for name in "abc"]
+with lock:
+    for thread in threads:
+        thread.start()
+for thread in threads:
+    thread.join()
+print("".join(log), lock.locked())
+"""
+
 
 @pytest.fixture(params=KINDS)
 def any_server(request, shared_server):
@@ -165,6 +188,11 @@ def test_small_messages_wait_for_a_stalled_reader_in_little_more_than_their_size
 def test_buffered_and_shared_frames_arrive_in_order_at_every_kind_of_reader(blocks):
     program = [sys.executable, "-c", MIXED_READERS, str(blocks)]
     assert subprocess.run(program, cwd=ROOT, timeout=PATIENCE, check=False).returncode == 0
+
+
+def test_a_lock_has_one_holder_and_its_waiters_take_turns():
+    output = subprocess.check_output([sys.executable, "-c", LOCKS], cwd=ROOT, timeout=PATIENCE)
+    assert output.split() == [b"aabbccaabbcc", b"False"]
 
 
 def test_an_upgrade_in_mid_stream_loses_and_repeats_nothing(any_server, open_client):
