@@ -23,7 +23,7 @@ from playhall.rooms import Room
 from playhall.sockets import Packet, Transport, event_packet
 from playhall.tasks import GameTime, Tasks
 
-FRAME_SECONDS = 0.048  # so that a write is seen within 50 ms, with the commit that comes first
+FRAME_SECONDS = 0.05
 _TOLERABLE_DELAY = 0.005
 _KEPT_PATCHES = 40
 _CATCH_UP_SECONDS = 0.016

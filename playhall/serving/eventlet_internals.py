@@ -63,15 +63,18 @@ class _SideEpoll:
             self._epoll.unregister(fileno)
             self._hub.register(fileno)
 
-    def read(self) -> None:
-        hub = self._hub
+    def read(self, most: int) -> int:
+        hub, ready = self._hub, self._epoll.poll(0, most)
         readers = hub.listeners[hub.READ]
-        for fileno, _ in self._epoll.poll(0):
+        for fileno, _ in ready:
             if listener := readers.get(fileno):
                 try:
                     listener.cb(fileno)
                 except Exception:  # noqa: BLE001
                     hub.squelch_exception(fileno, sys.exc_info())
+            else:  # its handler is waiting, and it would be ready in every lot until then
+                self.give_back(fileno)
+        return len(ready)
 
 
 class HubLoop:

@@ -9,7 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
-_READ_SECONDS = 0.03  # so that a canvas's writers are read once between frames
+_READ_SECONDS = 0.046  # so that a canvas's writers are read just before its next frame
+_LOT = 16  # sockets, after which everyone else gets a turn
 _MEMBER_SECONDS = 5.0
 
 
@@ -22,8 +23,8 @@ class SidePoller(Protocol):
     def give_back(self, fileno: int) -> None:
         """Undo that, even if the socket has closed."""
 
-    def read(self) -> None:
-        """Run the readers of those that have something."""
+    def read(self, most: int) -> int:
+        """Run the readers of ``most`` that have something, in rotation. Gives how many it ran."""
 
 
 class ReadBatch:
@@ -39,6 +40,7 @@ class ReadBatch:
         self._clock = clock
         self.members: dict[int, bool] = {}
         self._sweep_at = 0.0
+        self._has_more = False
 
     def add(self, fileno: int) -> None:
         """It stays for as long as it is added again every few seconds."""
@@ -52,19 +54,21 @@ class ReadBatch:
         if self.members.pop(fileno, None) is not None:
             self._poller.give_back(fileno)
 
-    def hurry(self) -> bool:
-        """Have them read in this iteration. False if there are none."""
-        if self.members:
+    def read_now(self, end_iteration: Callable[[], object]) -> None:
+        """In a task: wait until each has had its chance to be read."""
+        for _ in range(0, len(self.members), _LOT):
             self.due_at = self._clock()
-        return bool(self.members)
+            end_iteration()
+            if not self._has_more:
+                break
 
     def read_if_due(self) -> None:
         """On the hub."""
         now = self._clock()
         if self.due_at is None or now < self.due_at:
             return
-        self.due_at = now + _READ_SECONDS
-        self._poller.read()
+        self._has_more = self._poller.read(_LOT) == _LOT
+        self.due_at = now if self._has_more else now + _READ_SECONDS
         if now >= self._sweep_at:
             self._sweep_at = now + _MEMBER_SECONDS
             for fileno in [each for each, is_renewed in self.members.items() if not is_renewed]:

@@ -52,8 +52,8 @@ class GreenTasks(ThreadTasks):
 
     def read_batch(self) -> None:
         """See ``Tasks``."""
-        if self._reads and self._reads.hurry():
-            eventlet.sleep(0)
+        if self._reads:
+            self._reads.read_now(eventlet.sleep)
 
     def after(self, delay: float, job: Callable[[], None]) -> None:
         """See ``Tasks``."""

@@ -1,5 +1,7 @@
 """When the production server reads the sockets that are in no hurry, on a manual clock."""
 
+from functools import partial
+
 import pytest
 
 from playhall.serving.loop import BatchingLoop, ReadBatch
@@ -8,7 +10,7 @@ from playhall.serving.loop import BatchingLoop, ReadBatch
 class Hub:
     def __init__(self):
         self.now, self.next_timers, self.log, self.taken = 100.0, [], [], set()
-        self.arrives_in = None
+        self.arrives_in, self.ready = None, 0
         self.take, self.give_back = self.taken.add, self.taken.remove
         self.reads = ReadBatch(self, self.clock)
         self.loop = BatchingLoop(self.poll, self.clock, lambda: bool(self.next_timers), self.reads)
@@ -21,8 +23,11 @@ class Hub:
         self.log.append(round(waited * 1000))
         self.now += waited + 1e-9
 
-    def read(self):
+    def read(self, most):
         self.log.append("batch")
+        count = min(most, self.ready)
+        self.ready -= count
+        return count
 
 
 @pytest.fixture
@@ -32,15 +37,15 @@ def hub():
 
 def test_with_no_batch_it_waits_for_the_first_timer(hub):
     hub.loop.wait(1)
+    hub.reads.read_now(partial(hub.loop.wait, 1))
     assert hub.log == [1000]
-    assert not hub.reads.hurry()
 
 
 def test_a_batch_is_read_at_its_interval_and_no_timer_is_passed(hub):
     hub.reads.add(7)
     for seconds in (0.02, 1, 1):
         hub.loop.wait(seconds)
-    assert hub.log == [20, 10, "batch", 30, "batch"]
+    assert hub.log == [20, 26, "batch", 46, "batch"]
 
 
 def test_another_client_is_read_at_once_while_a_batch_waits(hub):
@@ -50,11 +55,15 @@ def test_another_client_is_read_at_once_while_a_batch_waits(hub):
     assert hub.log == [2]
 
 
-def test_a_batch_can_be_hurried(hub):
-    hub.reads.add(7)
-    assert hub.reads.hurry()
-    hub.loop.wait(1)
-    assert hub.log == [0, "batch"]
+@pytest.mark.parametrize(("ready", "lots"), [(0, 1), (40, 3), (10_000, 7)])
+def test_a_batch_is_read_in_lots_with_others_between_and_a_flood_cannot_prolong_it(
+    hub, ready, lots
+):
+    for fileno in range(100):
+        hub.reads.add(fileno)
+    hub.ready = ready
+    hub.reads.read_now(partial(hub.loop.wait, 1))
+    assert hub.log == [0, "batch"] * lots
 
 
 def test_a_socket_that_is_not_added_again_goes_back_and_the_process_then_sleeps(hub):
@@ -86,5 +95,5 @@ def test_a_batchs_writes_are_kept_only_while_work_goes_on_and_not_for_long(hub):
     hub.loop.flush = kept.append
     for seconds in (0, 0, 0.001, 0, 0, 0, 0):
         hub.loop.wait(seconds)
-        hub.now += 0.012
+        hub.now += 0.02
     assert kept == [True, True, False, True, True, True, False]
