@@ -41,7 +41,7 @@ lint: .venv/.developing node_modules/.package-lock.json $(PEERS) | npm
 	node_modules/.bin/tsc --project benchmarks/speed
 
 # For example: make bench ARGS='--only crowd --runs 1'
-bench: .venv/.serving $(PEERS) | npm
+bench: .venv/.developing $(PEERS) | npm
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
 seating: .venv/.developing | npm

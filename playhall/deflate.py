@@ -16,6 +16,11 @@ def compress(data: Any) -> bytes:
     return _library.compress(data, _LEVEL)
 
 
+def gzip(data: bytes) -> bytes:
+    """In gzip's format."""
+    return _library.compress(data, _LEVEL, 16 + zlib.MAX_WBITS)
+
+
 def compress_open(data: bytes) -> bytes:
     """Bare deflate that is flushed but not ended, as a WebSocket's message is."""
     packer = _library.compressobj(_LEVEL, zlib.DEFLATED, -zlib.MAX_WBITS)

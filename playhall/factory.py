@@ -16,6 +16,8 @@ from playhall.accounts.guesses import Guesses
 from playhall.accounts.service import Accounts
 from playhall.accounts.standings import Standings
 from playhall.accounts.transfers import Transfers
+from playhall.assets import routes as asset_routes
+from playhall.assets.builds import Builds
 from playhall.broker.broker import Broker
 from playhall.cluster.bus import Bus
 from playhall.cluster.stalls import Stalls
@@ -78,6 +80,7 @@ def create_app(
     app.config["MAX_CONTENT_LENGTH"] = settings.limits.body_bytes
     app.url_map.strict_slashes = False
     media_types.register()
+    asset_routes.register(app, Builds(assets / "static", settings, tasks))
     links.register(app, settings.public_url, tasks)
 
     server = _build_server(app, settings, tasks, events, async_mode)

@@ -14,6 +14,7 @@ from flask import Flask
 from werkzeug.serving import is_running_from_reloader
 
 from playhall.admin import links, orders, stats_routes, terminal
+from playhall.assets import routes as asset_routes
 from playhall.factory import create_app
 from playhall.hall import Hall, hall_of
 from playhall.lifecycle import Lifecycle
@@ -35,6 +36,7 @@ def serve(host: str, port: int) -> None:
         app = create_app(settings, runner.tasks, async_mode="eventlet")
         orders.watch(hall := hall_of(app))
         stats_routes.watch(hall)
+        hall.tasks.after(0, lambda: asset_routes.prepare(app))
         server, note = hall.server, _note_for_owner(hall, host, runner.port)
         was_signalled = runner.run(app, server.lifecycle, server.catalogs, note)
     if _report_failures(server.lifecycle) and was_signalled:

@@ -39,6 +39,8 @@ class Settings:
     rate_limits: bool = True
     changed_limits: Mapping[str, int] = field(default_factory=dict)
     fast_path: bool = True
+    bundles: bool = True
+    cache_dir: Path | None = None
     redis_url: str | None = field(default=None, repr=False)
     metrics_token: str | None = field(default=None, repr=False)
     public_url: str | None = None
@@ -59,13 +61,15 @@ def read_settings(environment: Mapping[str, str]) -> Settings:
     """Read the ``PLAYHALL_`` variables. An empty one counts as unset."""
     given = {name: value.strip() for name, value in environment.items() if value.strip()}
     return Settings(
-        data_dir=Path(given.get("PLAYHALL_DATA_DIR", "instance")).expanduser().resolve(),
+        data_dir=_folder(given.get("PLAYHALL_DATA_DIR", "instance")),
         database_url=_database_url(given),
         trusted_proxies=_whole_number(given, "PLAYHALL_TRUSTED_PROXIES", default=0, least=0),
         games=_games(given),
         rate_limits=_switch(given, "PLAYHALL_RATE_LIMITS"),
         changed_limits=_limits(given),
         fast_path=_switch(given, "PLAYHALL_FAST_PATH"),
+        bundles=_switch(given, "PLAYHALL_BUNDLES"),
+        cache_dir=_folder(given["PLAYHALL_CACHE_DIR"]) if "PLAYHALL_CACHE_DIR" in given else None,
         redis_url=_redis_url(given),
         metrics_token=_secret(given, "PLAYHALL_METRICS_TOKEN"),
         public_url=_public_url(given),
@@ -94,6 +98,10 @@ def make_data_dir(settings: Settings) -> None:
         raise StartupError(
             f"PLAYHALL_DATA_DIR: cannot write to {settings.data_dir} ({error.strerror})."
         ) from error
+
+
+def _folder(path: str) -> Path:
+    return Path(path).expanduser().resolve()
 
 
 def _whole_number(given: Mapping[str, str], name: str, *, default: int, least: int) -> int:

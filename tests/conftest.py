@@ -1,6 +1,8 @@
 """Fixtures for every suite. eventlet runs only in subprocesses: its patching hangs Playwright."""
 
 import gc
+import tempfile
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -26,6 +28,18 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("repeatable")
+
+
+def pytest_sessionstart():
+    """Fill the cache of static files. A server does it at low priority, which tests cannot await."""
+    from playhall.assets.builds import Builds
+    from playhall.factory import assets_folder
+    from playhall.settings import Settings
+    from tests.harness.memory import ManualTasks
+
+    Builds(
+        assets_folder() / "static", Settings(Path(tempfile.gettempdir())), ManualTasks()
+    ).current()
 
 
 def pytest_collection_finish():

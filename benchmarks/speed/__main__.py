@@ -17,7 +17,7 @@ from urllib.parse import urlsplit
 import click
 import orjson
 
-from benchmarks.speed import loads, physics, report, sizes
+from benchmarks.speed import loads, pages, physics, report, sizes
 from benchmarks.speed.growth import growth
 from benchmarks.speed.neighbours.load import neighbours
 from benchmarks.speed.processes import BASELINE, LOOPBACK, PEERS, PLAYHALL, LoadError, Server
@@ -38,6 +38,7 @@ _TIMED = _WITH_PEERS | {
     "turns": turns,
     "growth": growth,
     "physics": physics.physics,
+    "pages": pages.pages,
 }
 _UNTIMED: dict[str, Load] = {"join": sizes.joining, "idle": sizes.idle, "stall": sizes.stalled}
 _LOADS = _TIMED | _UNTIMED

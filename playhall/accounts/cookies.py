@@ -7,8 +7,7 @@ programs use, gets a copy while it is free.
 
 from typing import NamedTuple
 
-from flask import Response
-from werkzeug.wrappers import Request
+from werkzeug.wrappers import Request, Response
 
 from playhall.accounts.service import Accounts
 from playhall.accounts.tables import Account

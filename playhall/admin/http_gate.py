@@ -7,6 +7,7 @@ from flask import Response, make_response, render_template, request
 from playhall.accounts import cookies
 from playhall.accounts.credentials import cookie_account
 from playhall.accounts.tables import Account
+from playhall.assets.routes import hide_outside_games, sources_of
 from playhall.hall import Hall, current_hall
 from playhall.languages import Catalogs
 from playhall.refusals import Code, Refusal
@@ -42,6 +43,7 @@ def register(hall: Hall) -> None:
     def hide_hall() -> dict[str, object]:
         if not hall.admission.is_restricted or not hall.admission.refusal_for(_caller(hall)):
             return {}
+        hide_outside_games()
         shown = hall.policy.current.shown()
         return {
             "is_outsider": True,
@@ -73,7 +75,7 @@ def _route() -> str:
 
 def _is_for_anyone() -> bool:
     if request.endpoint == "static":
-        return _PAGE_FILES.fullmatch((request.view_args or {})["filename"]) is not None
+        return all(map(_PAGE_FILES.fullmatch, sources_of((request.view_args or {})["filename"])))
     return _route() in _FOR_ANYONE or (_route() == "GET /metrics" and has_metrics_token())
 
 

@@ -80,6 +80,7 @@ class DevApp:
             "PLAYHALL_DATA_DIR": str(data_dir),
             "PLAYHALL_GAMES": f"{__package__},{self._package},chat",
             "PLAYHALL_RATE_LIMITS": "off",
+            "PLAYHALL_BUNDLES": "off",  # so that an error names the author's own file and line
         }
         limits = {k: v for k, v in environment.items() if k.startswith("PLAYHALL_LIMIT_")}
         try:

@@ -6,6 +6,7 @@ from pathlib import Path
 import flask
 from jinja2 import ChoiceLoader, FileSystemLoader
 
+from playhall.assets.routes import add_folder
 from playhall.hall import Hall
 from playhall.kit.description import describe
 from playhall.kit.served import ServedGame
@@ -37,7 +38,7 @@ def page_routes(hall: Hall, served: ServedGame) -> flask.Blueprint:
 
 def add_assets(hall: Hall, name: str, folder: Path) -> None:
     """At the addresses that they would have, were they in Playhall's own two folders."""
-    app, send = hall.app, partial(flask.send_from_directory, folder / "static" / name)
-    app.add_url_rule(f"/static/{name}/<path:path>", f"{name}_static", send)
+    app = hall.app
+    add_folder(app, name, folder / "static" / name)
     loaders = [app.jinja_env.loader, FileSystemLoader(folder / "templates")]
     app.jinja_env.loader = ChoiceLoader([loader for loader in loaders if loader])

@@ -1,9 +1,10 @@
 """The pages that belong to no game, and what every template knows of the hall."""
 
+from functools import partial
 from urllib.parse import urlencode
 
 import orjson
-from flask import Flask, redirect, render_template, request
+from flask import Flask, after_this_request, redirect, render_template, request
 from werkzeug.wrappers import Response
 
 from playhall.accounts import cookies
@@ -20,6 +21,8 @@ def register(app: Flask, accounts: Accounts, listing: Listing, chat: ChatGateway
     def context() -> dict[str, object]:
         on_screen = is_from_screen(request)
         remembered = None if on_screen else cookies.recall(accounts, request)
+        if remembered:
+            after_this_request(partial(_renew_cookie, remembered.credential))
         return {
             "games": list(listing.offered.values()),
             "on_screen": on_screen,
@@ -27,6 +30,8 @@ def register(app: Flask, accounts: Accounts, listing: Listing, chat: ChatGateway
             # A link from another site brings the cookie too, and the page's own requests count.
             "has_account": remembered is not None,
             "account_id": remembered and remembered.account.id,
+            "account": remembered
+            and {"id": remembered.account.id, "name": remembered.account.name},
             # With chat, a page is told its standing, and follows it.
             "is_moderator": remembered
             and chat.store is None
@@ -44,3 +49,8 @@ def register(app: Flask, accounts: Accounts, listing: Listing, chat: ChatGateway
     app.add_url_rule("/move", "move", lambda: render_template("playhall/move.html"))
     app.add_url_rule("/r/<room_id>", "invitation", follow_invitation)
     app.add_url_rule("/api/docs", "api_viewer", lambda: render_template("playhall/api.html"))
+
+
+def _renew_cookie(credential: str, response: Response) -> Response:
+    cookies.remember(request, response, credential)
+    return response

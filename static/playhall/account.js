@@ -18,6 +18,9 @@ const watchers = [];
 /** Null says only that something has changed. Each tab then asks the server what. */
 const otherTabs = new BroadcastChannel(urlOf("/account"));
 
+/** @type {MessageEvent[]} What they said while this one was loading. */
+const missed = [];
+
 const ERASING_MS = 60_000;
 
 /** While a tab erases this player, none may sign up: the answer may bring the browser's next one. */
@@ -34,10 +37,16 @@ export function onOtherTabsAccount(follow) {
   otherTabs.onmessage = follow;
 }
 
-export async function signIn() {
-  // The page says whether the cookie is good, which spares a first visit a request.
-  const mayHaveOne = "hasAccount" in document.documentElement.dataset || tabCredential.get();
-  become((mayHaveOne && (await resume())) || (await signUp()));
+/** @returns {Promise<Account>} The page says whose the cookie is, which spares a request. */
+export async function identify() {
+  otherTabs.onmessage = (message) => missed.push(message);
+  const { account = "null" } = document.documentElement.dataset;
+  return (tabCredential.get() ? await resume() : JSON.parse(account)) ?? signUp();
+}
+
+/** @param {Account} account From `identify`. */
+export function signIn(account) {
+  become(account);
 
   // If it fails, the next occasion will do.
   const followQuietly = () => Date.now() < erasingUntil || followBrowser().catch(() => {});
@@ -47,6 +56,7 @@ export async function signIn() {
     if (data?.erased === me?.id) startAfresh();
     else followQuietly();
   };
+  for (const message of missed) otherTabs.onmessage(message);
   // A frozen tab misses messages, and another device sends none.
   document.addEventListener("visibilitychange", () => document.hidden || followQuietly());
 }

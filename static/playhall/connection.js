@@ -31,7 +31,8 @@ export class Connection extends ClientConnection {
     this.on("error", (reason) => showRefusal(new Refusal(reason)));
     this.on("error", ({ code }) => KEPT_OUT.includes(code) && leaveIfKeptOut());
     this.on("connect_error", ({ data }) => KEPT_OUT.includes(data?.code) && leaveIfKeptOut());
-    signedIn.then(() => this.open());
+    // A browser shakes hands on one WebSocket at a time, and the game's should be the first.
+    signedIn.then(() => (namespace === "/chat" ? setTimeout(() => this.open()) : this.open()));
   }
 
   /**

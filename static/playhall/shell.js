@@ -4,7 +4,7 @@ import { signIn } from "./account.js";
 import { mountAccountMenu, mountNameForms } from "./account-menu.js";
 import { mountDialogs } from "./dialogs.js";
 import { onClick } from "./dom.js";
-import { isOnScreen } from "./on-screen.js";
+import { identity } from "./identity.js";
 import { browserStorage } from "./storage.js";
 import { showRefusal } from "./toasts.js";
 
@@ -16,11 +16,25 @@ function switchTheme() {
   browserStorage.set("theme", dataset.theme === system ? null : dataset.theme);
 }
 
+/** The account may be known at once, and nothing should connect before the page is listening. */
+function scriptsHaveRun() {
+  const [load] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  return new Promise((resolve) => {
+    if (document.readyState === "complete" || load?.domContentLoadedEventStart) resolve(null);
+    for (const event of ["DOMContentLoaded", "load"]) addEventListener(event, resolve);
+  });
+}
+
 onClick("[data-switches-theme]", switchTheme);
 mountDialogs();
 
 /** Settles once requests and sockets carry this tab's account, or are known to go without. */
-export const signedIn = isOnScreen
-  ? Promise.resolve()
-  : signIn().then(mountAccountMenu, showRefusal);
+export const signedIn = identity
+  ? scriptsHaveRun()
+      .then(() => identity)
+      .then(signIn)
+      .then(mountAccountMenu, showRefusal)
+  : Promise.resolve();
 mountNameForms(signedIn);

@@ -166,13 +166,24 @@ def test_an_outsider_gets_every_file_of_its_pages_and_none_of_a_games(memory, ad
         with memory.http.get(path) as answer:
             assert answer.status_code == 200, path
             text = "" if path.endswith(".woff2") else answer.text
-        for name in re.findall(r'(?:from |url\()"(\.[^"]+)"', text):
+        for name in re.findall(r'(?:import|url\()"([^"]+)"', text):
             needed = posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
             wanted += [] if needed in wanted else [needed]
 
-    assert "/static/client/api.js" in wanted
-    for path in ("pixelsmash/host-tokens.js", "playhall/../pixelsmash/host-tokens.js"):
+    assert any("join-page.js" in path for path in wanted)
+    assert any("cyrillic" in path for path in wanted)
+    version = wanted[0].split("/")[2]
+    for path in (
+        "pixelsmash/host-tokens.js",
+        "playhall/../pixelsmash/host-tokens.js",
+        f"{version}/pixelsmash/host-tokens.js",
+        f"{version}/~playhall:api.js~pixelsmash:host-tokens.js",
+        f"{version}/~playhall:css:base.css,pixelsmash:css:sketch.css",
+        f"{version}/~playhall:connection.js",  # for what it imports
+        f"{version}/playhall/connection.js",
+    ):
         assert memory.http.get(f"/static/{path}").status_code == 401
+        assert admin.request("HEAD", f"/static/{path}").status_code in {200, 404}
 
 
 def test_an_account_is_made_only_with_the_code_however_it_is_typed(memory, admin):

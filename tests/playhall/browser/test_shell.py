@@ -61,7 +61,7 @@ def test_news_of_a_game_is_dropped_on_entering_that_game(server, visit):
     assert ada.toasts.inner_text() == ""
 
 
-@pytest.mark.parametrize("late", ["**/playhall/shell.js", "**/api/accounts*"])
+@pytest.mark.parametrize("late", ["**/*shell.js*install.js", "**/api/accounts*"])
 def test_a_name_being_typed_survives_a_slow_first_load(server, open_page, late):
     page, held = open_page("about:blank"), []
     page.route(late, lambda route: held.append(route))  # noqa: PLW0108 (Playwright takes no built-in)

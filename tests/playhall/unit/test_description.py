@@ -108,7 +108,7 @@ def test_options_go_by_their_names_on_the_wire_and_are_strict_json():
 def test_a_game_gets_the_plain_page_unless_it_has_its_own(memory, ada, game, script):
     room = ada.request("POST", f"/{game}/rooms", name="Lunch").json["id"]
     for path in (f"/{game}/", f"/{game}/{room}"):
-        assert f'src="/static/{script}/app.js"' in memory.http.get(path).text
+        assert f'{script.replace("/", ":")}:app.js"></script>' in memory.http.get(path).text
 
 
 def test_a_game_with_its_own_protocol_and_no_page_says_so(memory):

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from playhall.assets.routes import add_folder
 from playhall.serving.selecting import select_in_parts
 from playhall.storage import backups
 
@@ -19,10 +20,11 @@ def test_the_registry_cannot_change_the_type_of_a_static_file(
 ):
     mimetypes.add_type("text/plain", extension)
     memory = make_hall()
-    memory.app.static_folder = tmp_path
-    (tmp_path / f"file{extension}").touch()
+    (folder := tmp_path / "game").mkdir()
+    (folder / f"file{extension}").touch()
+    add_folder(memory.app, "game", folder)
 
-    with memory.http.get(f"/static/file{extension}") as answer:
+    with memory.http.get(f"/static/game/file{extension}") as answer:
         assert answer.mimetype == media_type
 
 

@@ -1,0 +1,1 @@
+"""The pages' files: kept by their content, compressed, and joined into bundles."""
