@@ -29,7 +29,7 @@ from playhall.lifecycle import Lifecycle, ServerStarted, ServerStopping
 from playhall.metrics import Metrics
 from playhall.policy import Policies, PolicyChanged
 from playhall.rates import Rates
-from playhall.rooms import pages
+from playhall.rooms import invite_links, pages
 from playhall.rooms import routes as room_routes
 from playhall.rooms.chat import ChatGateway
 from playhall.rooms.directory import Rooms
@@ -188,6 +188,7 @@ def _build_hall(
     )
     turn_routes.register(app, api, turn_routes.Services(turns, deps, rates))
     pages.register(app, accounts, listing, chat)
+    invite_links.register(app, listing)
     return Hall(
         app=app,
         settings=settings,

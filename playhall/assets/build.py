@@ -72,12 +72,11 @@ class Build:
     def stand_in(self, name: str) -> bytes:
         """For a module that the browser imports by itself: it exports the page's own instance."""
         needed, exports = self._closure([name]), sorted(self._exports(name))
-        waits = "await " * any(self.modules[each].awaits for each in needed)
         slots = [(export, f"$${place}export") for place, export in enumerate(exports)]
         declarations = "".join(f"let {slot};export{{{slot} as {each}}};" for each, slot in slots)
         page = self._definitions(needed, "./" + "../" * name.count("/"))
         follow = f"follow({_json(name)},m=>({{{','.join(map(':'.join, slots))}}}=m))"
-        return f"{self.modules[RUNTIME].code}\n{declarations}{waits}{page}.{follow};\n".encode()
+        return f"{self.modules[RUNTIME].code}\n{declarations}{page}.{follow};\n".encode()
 
     def _definitions(self, names: Iterable[str], top: str) -> str:
         codes = ",".join(self.modules[name].code for name in names)

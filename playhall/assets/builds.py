@@ -5,7 +5,7 @@ import logging
 import os
 import sysconfig
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -48,6 +48,7 @@ class Builds:
         self._build: Build | None = None
         self._retry_at = 0.0
         self._lock = threading.Lock()
+        self._request_lock = threading.Lock()
         self._earlier = functools.lru_cache(_EARLIER_BUILDS)(self._load_earlier)
 
     def add_folder(self, name: str, folder: Path) -> None:
@@ -113,6 +114,11 @@ class Builds:
                     self._tasks.offload(lambda: self.store.add(key, build.bundle(groups)))
             except OSError:
                 pass  # it will be made for each request
+
+    def make_for_request(self, make: Callable[[], bytes]) -> bytes:
+        """One at a time, so that made-up names take one thread at most, and hold up no page."""
+        with self._request_lock:
+            return self._tasks.offload(make)
 
     def _scan(self) -> dict[str, _Source]:
         sources: dict[str, _Source] = {}

@@ -41,7 +41,6 @@ class Module:
     imports: dict[str, list[str]] = field(default_factory=dict)
     exports: list[str] = field(default_factory=list)
     stars: list[str] = field(default_factory=list)
-    awaits: bool = False
 
 
 class _Unsupported(Exception):
@@ -49,7 +48,7 @@ class _Unsupported(Exception):
 
 
 def compile_module(name: str, source: bytes) -> Module | None:
-    """``name`` is its path in static/. None if it has a mistake, or imports from elsewhere."""
+    """``name`` is its path in static/. None for a mistake, or what only a browser can run."""
     root = Parser(_LANGUAGE).parse(source).root_node
     try:
         return None if root.has_error else _Compiler(name, source, root).module()
@@ -66,7 +65,6 @@ class _Compiler:
         self._exports: dict[str, str] = {}  # public name: ours
         self._stars: list[str] = []
         self._variables: set[str] = set()  # exports that can be assigned
-        self._awaits = False
         self._short: dict[str, str] = {}
         self._depth = 0  # of functions
         self._output = [";"]
@@ -91,7 +89,7 @@ class _Compiler:
             for source, names in self._imports.items()
         }
         code = f"{self._header(imported)}{''.join(self._output)}\n}})]\n"
-        return Module(code, imports, list(self._exports), self._stars, self._awaits)
+        return Module(code, imports, list(self._exports), self._stars)
 
     def _header(self, imported: list[str]) -> str:
         def short(name: str) -> str:
@@ -105,7 +103,7 @@ class _Compiler:
         forwards = self._stars or set(imported) & set(self._exports.values())
         # The parentheses tell an engine to compile it at once, and not to read it twice.
         return (
-            f"[{_quoted(self._name)},({'async ' * self._awaits}function*({_SELF}){{"
+            f"[{_quoted(self._name)},(function*({_SELF}){{"
             + (f"var {','.join(map(short, imported))};" if imported else "")
             + f"yield {_SELF}.declare([{','.join(setters)}],{{{','.join(getters)}}}"
             + (f",{_quoted(self._stars)})" if forwards else ")")
@@ -196,8 +194,9 @@ class _Compiler:
             self._emit(short if kind == "identifier" or short == name else f"{name}:{short}")
         elif kind == "template_string":
             self._write_template(node)
+        elif kind == "await" and not self._depth:
+            raise _Unsupported
         elif kind in {"string", "regex"} or not node.child_count:
-            self._awaits |= kind == "await" and not self._depth
             self._emit(self._source_text[start : node.end_byte].decode())
         else:
             self._write_children(node, kind)

@@ -6,6 +6,7 @@
 
 import mimetypes
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -87,8 +88,9 @@ def _finish_page(response: Response) -> Response:
     page, bundles = bundle_page(response.get_data(as_text=True), static_url, build)
     for name in bundles:
         _builds.get().keep_bundle(build, name)
-    response.set_data(page)
-    return _compressed(response) if _FIXED_QUERY.fullmatch(request.query_string) else response
+    encode = _choose_encoding(response) if _FIXED_QUERY.fullmatch(request.query_string) else bytes
+    response.set_data(encode(page.encode()))
+    return response
 
 
 def _send(filename: str) -> Response:
@@ -114,9 +116,9 @@ def _answer(builds: Builds, filename: str) -> Response:
         if builds.store.has(key := digest(build.version, name)):
             return _send_stored(builds, key, name, _FOREVER)
         # Anyone can make up a name, so only a page's own bundles are stored.
-        return _send_made(build.bundle(groups), name)
+        return _send_made(builds, lambda: build.bundle(groups), name)
     if build.is_module(name):
-        return _send_made(build.stand_in(name), name)
+        return _send_made(builds, lambda: build.stand_in(name), name)
     if name not in build.keys:
         raise NotFound
     return _send_stored(builds, build.keys[name], name, _FOREVER)
@@ -130,7 +132,7 @@ def _send_source(builds: Builds, name: str) -> Response:
     if build is None or name not in build.keys:
         return flask.send_file(path)
     # A page of ours has the module in a bundle, and must not get a second instance of it.
-    is_from_page = (request.referrer or "").partition("://")[2].startswith(f"{request.host}/")
+    is_from_page = (request.origin or request.referrer or "").split("/")[2:3] == [request.host]
     if is_from_page and build.is_module(name) and not request.query_string:
         address = f"{request.script_root}/static/@{build.version}/{name}"
         return Response(status=307, headers={"Location": address})
@@ -148,17 +150,19 @@ def _send_stored(builds: Builds, key: str, name: str, caching: str) -> Response:
     return Response(body, answer.status, list(answer.headers), direct_passthrough=True)
 
 
-def _send_made(content: bytes, name: str) -> Response:
-    headers = {"Cache-Control": _FOREVER}
-    return _compressed(Response(content, headers=headers, content_type=_type_of(name)))
-
-
-def _compressed(response: Response) -> Response:
-    response.vary.add("Accept-Encoding")
-    if request.accept_encodings["gzip"]:
-        response.set_data(deflate.gzip(response.get_data()))
-        response.content_encoding = "gzip"
+def _send_made(builds: Builds, make: Callable[[], bytes], name: str) -> Response:
+    response = Response(headers={"Cache-Control": _FOREVER}, content_type=_type_of(name))
+    encode = _choose_encoding(response)
+    response.set_data(builds.make_for_request(lambda: encode(make())))
     return response
+
+
+def _choose_encoding(response: Response) -> Callable[[bytes], bytes]:
+    response.vary.add("Accept-Encoding")
+    if not request.accept_encodings["gzip"]:
+        return bytes
+    response.content_encoding = "gzip"
+    return deflate.gzip
 
 
 def _type_of(name: str) -> str:

@@ -6,7 +6,8 @@ from playhall.assets.build import Build, Groups, bundle_name
 
 # What is inside the first kinds is not loaded. Text that a template escapes can match none.
 _TAG = re.compile(
-    r"<!--.*?-->|<(template|noscript|style)\b.*?</\1>|<script\b[^>]*>.*?</script>|<link\b[^>]*>",
+    r"<!--.*?-->|<(template|noscript|style)\b.*?</\1>|<script\b[^>]*>.*?</script>"
+    r"|<(?:link|meta)\b[^>]*>",
     re.DOTALL,
 )
 _ATTRIBUTE = re.compile(r"""\s([\w-]+)(?:=(?:"([^"]*)"|'([^']*)'|([^\s>]*)))?""")

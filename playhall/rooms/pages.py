@@ -1,10 +1,9 @@
 """The pages that belong to no game, and what every template knows of the hall."""
 
 from functools import partial
-from urllib.parse import urlencode
 
 import orjson
-from flask import Flask, after_this_request, redirect, render_template, request
+from flask import Flask, after_this_request, render_template, request
 from werkzeug.wrappers import Response
 
 from playhall.accounts import cookies
@@ -38,16 +37,10 @@ def register(app: Flask, accounts: Accounts, listing: Listing, chat: ChatGateway
             and accounts.standings.of(remembered.account).moderator,
         }
 
-    def follow_invitation(room_id: str) -> Response:
-        path = listing.summary(listing.require_room(room_id))["path"]
-        query = f"?{urlencode(request.args)}" if request.args else ""
-        return redirect(f"{request.root_path}{path}{query}")
-
     app.jinja_env.globals.update(lookalikes=orjson.dumps(lookalikes()).decode())
     app.context_processor(context)
     app.add_url_rule("/", "home", lambda: render_template("playhall/home.html"))
     app.add_url_rule("/move", "move", lambda: render_template("playhall/move.html"))
-    app.add_url_rule("/r/<room_id>", "invitation", follow_invitation)
     app.add_url_rule("/api/docs", "api_viewer", lambda: render_template("playhall/api.html"))
 
 

@@ -4,7 +4,7 @@
 /**
  * @typedef {Record<string, unknown>} Namespace
  * @typedef {(exports: Namespace) => void} Setter Assigns what one module imports from another.
- * @typedef {(self: object) => Generator | AsyncGenerator} Body
+ * @typedef {(self: object) => Generator} Body
  */
 
 // biome-ignore lint/complexity/noUselessLoneBlockStatements: the modules after it must not see these names
@@ -28,8 +28,6 @@
     /** @type {"new" | "linked" | "running" | "done"} */
     state = "new";
     isBound = false;
-    /** @type {Promise<unknown> | undefined} Only with a top-level await, in it or below it. */
-    pending;
     /** @type {{error: unknown} | undefined} */
     failure;
 
@@ -78,26 +76,26 @@
       if (/^[\w./-]+\.m?js$/.test(name) && !modules.has(name)) await fetchBundle(name);
       const module = modules.get(name);
       if (!module) return import(url);
-      await module.evaluate();
+      module.evaluate();
       return module.exports;
     }
 
-    /** @returns {Promise<unknown> | undefined} */
     evaluate() {
       if (this.failure) throw this.failure.error;
       // It is in a cycle, so its functions may be called before its body has run.
       if (this.state === "running") this.#bind();
-      if (this.#link().state !== "linked") return this.pending;
+      if (this.#link().state !== "linked") return;
       this.state = "running";
       try {
-        const waits = this.imports.flatMap(([name]) => named(name).evaluate() ?? []);
-        this.pending = waits.length ? Promise.all(waits).then(() => this.#run()) : this.#run();
+        for (const [name] of this.imports) named(name).evaluate();
+        this.#bind();
+        this.steps.next();
+        this.publish();
       } catch (error) {
         this.failure = { error };
         throw error;
       }
       this.state = "done";
-      return this.pending;
     }
 
     #link() {
@@ -123,13 +121,6 @@
         source.followers.push([set, this]);
         set(source.exports);
       }
-    }
-
-    #run() {
-      this.#bind();
-      const step = this.steps.next();
-      if (step instanceof Promise) return step.then(() => this.publish());
-      this.publish();
     }
 
     /**
@@ -181,7 +172,7 @@
       if (groups.length > loaded.length) loaded = groups;
       for (const name of groups[groups.length - 1]) {
         try {
-          named(name).evaluate()?.catch(reportError);
+          named(name).evaluate();
         } catch (error) {
           reportError(error);
         }
@@ -195,10 +186,9 @@
      */
     follow(name, set) {
       const module = named(name);
-      const pending = module.evaluate();
+      module.evaluate();
       module.followers.push([set]);
       set(module.exports);
-      return pending;
     },
   };
 

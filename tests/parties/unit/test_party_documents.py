@@ -32,6 +32,6 @@ def test_only_a_members_pages_are_told_to_look_for_a_party(memory):
 
 def test_the_console_and_the_big_screen_follow_no_party(memory):
     party = PartyOf(memory, 1)
-    assert "party/watch.js" in page(memory, "/", party.leader)
+    assert "party:watch.js" in page(memory, "/", party.leader)
     for path in ("/admin/", f"/parties/{party.id}/screen"):
-        assert "party/watch.js" not in page(memory, path, party.leader)
+        assert "party:watch.js" not in page(memory, path, party.leader)

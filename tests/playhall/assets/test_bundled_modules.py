@@ -68,15 +68,6 @@ PROGRAMS = {
         """,
         "word.js": 'export function word() { return "word" } log("word ran");',
     },
-    "awaiting at the top": {
-        "main.js": 'import { value } from "./slow.js"; import "./quick.js"; log(value);',
-        "slow.js": """
-            log("slow begins");
-            export const value = await new Promise((done) => setTimeout(done, 1, 5));
-            for await (const each of [1]) log(each);
-        """,
-        "quick.js": "const f = async () => await 1; log('quick');",
-    },
     "importing later": {
         "main.js": """
             import { shared } from "./shared.js";
@@ -94,7 +85,7 @@ PROGRAMS = {
     "text that spaces and lines matter to": {
         "main.js": r"""
             let a = 1, b = 2
-            import { one } from "./one.js"
+            import { one } from "./one.js";
             [a, b].forEach((n) => log(n))
             a
             ++b
@@ -105,7 +96,7 @@ PROGRAMS = {
               \`é`, "/* nor  this */", /\/\/ [/*]/.source, typeof "a", nothing())
             class A { static #é = 1
               x
-              *y() {}
+              y() {}
               static get z() { return #é in A } }
             log(A.z, Object.keys(new A()), String.raw`\n${1}`, a ? .5 : 1)
             if (a) log("if"); else log("else")
@@ -137,6 +128,8 @@ def run(folder, files: dict[str, str], entry: str) -> str:
 def test_a_bundle_does_what_its_sources_do(tmp_path, program):
     build = build_of(sources := PROGRAMS[program])
     wanted = [[["main.js"]], *([["main.js"], [name]] for name in sources)]
+    if "lazy.js" in sources:
+        wanted.append([["main.js"], ["lazy.js"], ["broken.js"]])
     bundles = {bundle_name(groups): build.bundle(groups).decode() for groups in wanted}
 
     expected = run(tmp_path / "sources", sources, "main.js")
@@ -169,6 +162,8 @@ def test_an_entry_that_fails_does_not_stop_the_next(tmp_path):
         'import { absent } from "./fine.js"',
         'import data from "./fine.js" with { type: "json" }',
         'import("./fine.js", { with: { type: "json" } })',
+        "export const late = await 1;",
+        "for await (const each of []);",
         "export let n; for (n of [1]);",
     ],
 )

@@ -62,6 +62,10 @@ def test_a_room_shows_allowed_fields_and_counts_people_not_tabs(memory, ada):
 def test_an_invite_link_leads_to_the_room_and_keeps_its_query(memory, ada):
     room = ada.new_canvas()
     assert memory.http.get(f"/r/{room}?watch=1").location == f"/pixelsmash/{room}?watch=1"
+    page = memory.http.get(
+        f"/r/{room}", base_url="http://localhost/games", headers={"Accept": "text/html"}
+    )
+    assert f'data-own-path="/games/pixelsmash/{room}"' in page.text
     assert memory.http.get(f"/api/rooms/{room}/qr.svg").data.startswith(b"<svg")
     for path in ("/r/nowhere", "/api/rooms/nowhere", f"/api/rooms/{'a' * 20}/qr.svg"):
         assert memory.http.get(path).status_code == 404

@@ -5,3 +5,9 @@ try {
 } catch {
   // With storage blocked, the page follows the system.
 }
+
+// The server answers an invite link with the room's page, whose modules go by the address.
+if (document.documentElement.dataset.ownPath) {
+  const { ownPath } = document.documentElement.dataset;
+  history.replaceState(history.state, "", ownPath + location.search + location.hash);
+}
