@@ -55,7 +55,10 @@ class TableClient(RoomClient[TableState]):
             caller.become_program(auth.get("name"), hall.policy.words)
             pace = {"botPauseMs": limits.bot_pause_ms, "awaySeconds": limits.away_seconds}
         hall.members.require_admissible(self.room.id, caller.account)
-        self.presenter = TablePresenter(send, hall.policy.game_time, self._has_referee, pace)
+        splices = caller.query.get("lists") == "spliced"
+        self.presenter = TablePresenter(
+            send, hall.policy.game_time, self._has_referee, pace, splices=splices
+        )
         self._is_attending = False
 
     @property

@@ -8,6 +8,7 @@ from cardtable.markup.shapes import Patch
 from cardtable.rules.model import Table
 from playhall.accounts import Account
 from playhall.hall import Hall
+from playhall.slices import sliced
 
 
 def require_allowed(hall: Hall, account: Account | None, patch: Patch) -> None:
@@ -22,7 +23,8 @@ def require_allowed(hall: Hall, account: Account | None, patch: Patch) -> None:
 def require_clean(hall: Hall, patch: Patch) -> None:
     """Refuse a document with a blocked word in a name or a value."""
     if hall.policy.current.blocked_words:
-        hall.policy.require_clean(*set(_texts(patch)))
+        for text in sliced(set(_texts(patch)), 4):
+            hall.policy.require_clean(text)
 
 
 def with_allowed_names(hall: Hall, account: Account | None, table: Table) -> Table:

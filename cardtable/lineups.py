@@ -41,7 +41,8 @@ def read_options(limits: Limits, random: Random, given: Json) -> NewRoom:
         raise Refusal(Code.INVALID, "Nobody would get these tables' host tokens. Choose a mode.")
 
     def begin(name: str) -> TableState:
-        require_fits(table := presets.lay(name, options["preset"], random), limits)
+        table = presets.lay(name, options["preset"], random)
+        require_fits(GameState(table), limits)
         own = refereeing and replace(refereeing, deals_at_once=True)
         return TableState(GameState.of(table, random), refereeing=own)
 

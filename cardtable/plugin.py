@@ -35,6 +35,7 @@ def register(hall: Hall) -> None:
         replace_names=seating.replace_names,
         erases=("refereeing", refereeing.forget),
         report=results.report,
+        copy=TableState.copy,
         keeps_replays=False,
         joins_by_name=False,
         is_work=lambda state: state.is_set_up,

@@ -1,5 +1,6 @@
 """The REST routes under ``/cardtable``."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from importlib.resources import files
@@ -10,6 +11,7 @@ from marshmallow import fields
 from cardtable import labels, updates
 from cardtable.client import is_refereed
 from cardtable.game import presets
+from cardtable.game.commands import Lay
 from cardtable.game.play import require_fits
 from cardtable.game.table_state import Refereeing, TableState
 from cardtable.handlers.players import no_export
@@ -30,7 +32,7 @@ from playhall.names import is_visible
 from playhall.refusals import Code, Refusal
 from playhall.rooms import Room, no_such_room
 from playhall.schemas import Schema
-from playhall.turns.model import Json, Seat
+from playhall.turns.model import NOBODY, Json, Seat
 from playhall.web import FORM, JSON, Blueprint, read_body, whole_body
 
 GAME = "cardtable"
@@ -105,13 +107,19 @@ def create(query: Json) -> Json:
         options, refereeing = read_table(read_body(), is_refereed=query["refereed"])
         table = presets.lay(options["name"] or UNNAMED, options["preset"], random)
         private |= options["private"]
-    require_fits(table, limits)
-    state = TableState(GameState.of(table, random), is_set_up=is_import, refereeing=refereeing)
+    require_fits(GameState(table), limits)
+    laid = GameState.of(table, random)
+    # An import may be large. It is laid on a blank table, since a change is stored in pieces.
+    state = TableState(
+        GameState() if is_import else laid, is_set_up=is_import, refereeing=refereeing
+    )
     name = table.metadata.name if is_visible(table.metadata.name) else UNNAMED
     token, stored = HostToken(origin), {}
     if refereeing:  # whoever makes a built-in game's table plays at it, and so gets no token
         stored = {"mode": refereeing.mode} if refereeing.mode else token.stored
     room = runner.create(name, stored, creator=creator, private=private, state=state, origin=origin)
+    if is_import:
+        _lay(room, laid)
     return {"id": room.id} | ({"host_token": token.of(room)} if "host" in room.options else {})
 
 
@@ -188,6 +196,17 @@ def export(query: Json, table_id: str) -> Response:
 def schema() -> Response:
     """Read the schema of states, views and deltas."""
     return _as_xml((files(GAME) / "gamestate.xsd").read_text(encoding="utf-8"))
+
+
+def _lay(room: Room, laid: GameState) -> None:
+    try:
+        with _runner().changing(room) as match:
+            match.apply(NOBODY, Lay(laid))
+    except Refusal:
+        with suppress(Refusal):
+            if not _runner().record_of(room).step:  # a request that is repeated finds its table
+                current_hall().rooms.delete(room)
+        raise
 
 
 def _runner() -> Runner[TableState]:

@@ -9,10 +9,11 @@ from cardtable import updates
 from cardtable.markup import format as markup
 from cardtable.markup.shapes import Patch
 from cardtable.rules import moves
+from cardtable.rules.difference import Difference, difference
 from cardtable.rules.hands import assign_hands
-from cardtable.rules.model import Actor, Card, Guid, Slot, Table
+from cardtable.rules.model import Actor, Card, Guid, Metadata, Slot, Table
 from cardtable.rules.permissions import require_write
-from cardtable.views.outward import view_of
+from cardtable.views.sight import Sight, excerpts
 from cardtable.views.viewpoint import Change, Viewpoint, follow
 from playhall.refusals import Code, Refusal
 from playhall.schemas import LARGEST_NUMBER
@@ -21,8 +22,20 @@ _SPECTATOR = ""
 _DICE = SystemRandom()
 
 
+class _Memo:
+    """What has been worked out of late. These are no fields, so they are not stored."""
+
+    __slots__ = ("_compared", "_weighed")
+
+    _compared: tuple[Table, Table, Difference] | None
+    _weighed: tuple[Table, int] | None
+
+    def __post_init__(self) -> None:
+        self._compared = self._weighed = None
+
+
 @dataclass
-class GameState:
+class GameState(_Memo):
     """A change is applied whole, or raises a ``Refusal`` and leaves all as it was.
 
     An ``actor`` is an ``Actor`` or its Guid. None is a spectator when looking, and trusted when
@@ -41,9 +54,9 @@ class GameState:
     def of(cls, table: Table, random: Random = _DICE) -> Self:
         """Start from a sound table."""
         table = assign_hands(Table(), table)
-        loading = Change(Table(), table, random)
+        loading = Change(Table(), table, difference(Table(), table), random)
         viewpoints = {
-            viewer: follow(Viewpoint(table.metadata.version), viewer or None, loading)
+            viewer: replace(follow(None, viewer or None, loading), version=table.metadata.version)
             for viewer in (_SPECTATOR, *table.actors)
         }
         return cls(table, viewpoints)
@@ -74,8 +87,31 @@ class GameState:
 
     def view(self, actor: Actor | Guid | None = None) -> Table:
         """What ``prepare_xml`` writes."""
-        viewer = self._guid_of(actor)
-        return view_of(self.table, viewer, self.viewpoint(viewer))
+        return self.sight(self._guid_of(actor)).view()
+
+    def sight(self, actor: Guid | None) -> Sight:
+        """What a view is made from. It must never be sent."""
+        return Sight(self.table, actor, self.viewpoint(actor))
+
+    def copy(self) -> Self:
+        """One that can be changed apart. It shares all that it holds, so it costs nothing."""
+        twin = replace(self)
+        twin._compared, twin._weighed = self._compared, self._weighed
+        return twin
+
+    def since(self, before: Table) -> Difference:
+        """How the table differs from an earlier one. The latest answer is kept, for each viewer."""
+        known = self._compared
+        if known is None or known[0] is not before or known[1] is not self.table:
+            known = self._compared = before, self.table, difference(before, self.table)
+        return known[2]
+
+    def xml_bytes(self) -> int:
+        """The size of ``to_xml``. Only what has changed since it was last asked is written."""
+        before, size = self._weighed or (Table(), markup.weigh(Table()))
+        size += markup.growth(before, self.table)
+        self._weighed = self.table, size
+        return size
 
     def viewpoint(self, actor: Guid | None) -> Viewpoint:
         """Which true card each Guid in a view stands for. It must never be sent."""
@@ -102,7 +138,7 @@ class GameState:
         if by is None:
             self.become(updates.trusted(self.table, patch), random)
         else:
-            self.become(updates.by_actor(self.table, patch, by, self.viewpoint(by)), random, by)
+            self.become(updates.by_actor(self.sight(by), patch, by), random, by)
 
     def shuffle(
         self, slot: Guid, actor: Actor | Guid | None = None, random: Random = _DICE
@@ -147,30 +183,35 @@ class GameState:
         is_secret: bool = False,
     ) -> None:
         """Move on to a sound table. Every change ends here, where Guids are issued."""
-        table = replace(
-            table, metadata=replace(table.metadata, version=self.table.metadata.version)
-        )
-        table = assign_hands(self.table, table, by)
-        if table == self.table and not shuffled:
+        before = self.table
+        table = assign_hands(before, table, by)
+        changed = difference(before, table)
+        is_renamed = table.metadata.name != before.metadata.name
+        if not (shuffled or is_renamed or changed.targets or changed.slots or changed.actors):
             return
-        change = Change(self.table, table, random, by, shuffled, is_secret)
+        table = replace(
+            table, metadata=Metadata(table.metadata.name, _next(before.metadata.version))
+        )
+        change = Change(before, table, changed, random, by, dict.fromkeys(shuffled), is_secret)
         public = self._followed(None, change, is_public=False)
         is_public = public.version != self.viewpoint(None).version
         self.viewpoints = {_SPECTATOR: public} | {
             actor: self._followed(actor, change, is_public=is_public) for actor in table.actors
         }
-        version = _next(table.metadata.version)
-        self.table = replace(table, metadata=replace(table.metadata, version=version))
+        self.table, self._compared = table, (before, table, changed)
 
     def _followed(self, viewer: Guid | None, change: Change, *, is_public: bool) -> Viewpoint:
         old = self.viewpoints.get(viewer or _SPECTATOR)
-        if old is None:
-            return follow(Viewpoint(self.viewpoint(None).version), viewer, change)
         new = follow(old, viewer, change)
+        if old is None:
+            return replace(new, version=self.viewpoint(None).version)
         # One count for all would tell a viewer that something had happened in secret.
-        if is_public or view_of(change.before, viewer, old) != view_of(change.after, viewer, new):
-            return replace(new, version=_next(old.version))
-        return new
+        if not is_public:
+            sights = Sight(change.before, viewer, old), Sight(change.after, viewer, new)
+            was, now, _ = excerpts(*sights, change.changed)
+            if was == now:
+                return new
+        return Viewpoint(_next(old.version), new.aliases, new.backs)
 
     def _writable(self, slot: Guid, actor: Actor | Guid | None) -> Slot:
         found = moves.slot_of(self.table, slot.lower())

@@ -12,9 +12,9 @@ from cardtable.rules.errors import ItemRefusal, stale
 from cardtable.rules.guids import was_issued
 from cardtable.rules.integrity import require_whole, sweep
 from cardtable.rules.model import Geometry, Guid, Table
-from cardtable.views.inward import carry_back
-from cardtable.views.outward import view_of
-from cardtable.views.viewpoint import Viewpoint
+from cardtable.views.inward import Focus
+from cardtable.views.sight import Sight
+from playhall.slices import sliced
 
 
 def trusted(table: Table, patch: Patch) -> Table:
@@ -23,16 +23,41 @@ def trusted(table: Table, patch: Patch) -> Table:
         return _merged(table, patch)
 
 
-def by_actor(truth: Table, patch: Patch, actor: Guid, viewpoint: Viewpoint) -> Table:
+def by_actor(sight: Sight, patch: Patch, actor: Guid) -> Table:
     """Apply a patch to the actor's own view, so that no refusal can depend on a secret."""
-    view = view_of(truth, actor, viewpoint)
+    truth, focus = sight.table, _focus(sight, patch)
+    view, patch = focus.view, _narrowed(patch, focus.cards)
     with _located(patch):
         _require_current(patch, view, truth)
         wanted = _squared(view, _merged(view, patch), patch)
         permissions.require_allowed(truth, view, wanted, actor)
-        after = carry_back(truth, view, wanted, actor, viewpoint)
+        after = focus.carry_back(wanted)
         permissions.require_reachable(truth, after)
     return after
+
+
+def _focus(sight: Sight, patch: Patch) -> Focus:
+    cards, slots = (
+        {guid: each for each in patch.given.get(name, ()) if (guid := guid_of(each))}
+        for name in ("cards", "slots")
+    )
+    lists = {
+        guid: [] if slot.is_deleted else [card.given["guid"] for card in slot.given["cards"]]
+        for guid, slot in slots.items()
+        if slot.is_deleted or "cards" in slot.given
+    }
+    return Focus(sight, set(cards), set(slots), lists)
+
+
+def _narrowed(patch: Patch, cards: set[Guid]) -> Patch:
+    """With only some cards in its slots' lists."""
+
+    def narrowed(slot: Patch) -> Patch:
+        listed = [card for card in slot.given["cards"] if card.given["guid"] in cards]
+        return replace(slot, given=slot.given | {"cards": listed})
+
+    slots = [narrowed(s) if "cards" in s.given else s for s in patch.given.get("slots", ())]
+    return replace(patch, given=patch.given | {"slots": slots}) if slots else patch
 
 
 def _merged(table: Table, patch: Patch) -> Table:
@@ -44,7 +69,7 @@ def _merged(table: Table, patch: Patch) -> Table:
 def _require_current(patch: Patch, view: Table, truth: Table) -> None:
     """Otherwise an old Guid, sent with a face, would make a second card."""
     listed = [card for slot in patch.given.get("slots", ()) for card in slot.given.get("cards", ())]
-    for card in (*patch.given.get("cards", ()), *listed):
+    for card in sliced([*patch.given.get("cards", ()), *listed]):
         guid = guid_of(card) or ""
         if guid in view.cards:
             for attribute in filter(None, map(guid_of, card.given.get("attributes", ()))):
@@ -58,7 +83,7 @@ def _squared(view: Table, wanted: Table, patch: Patch) -> Table:
     """A card that goes out of update drops its old geometry, by which it would be known again."""
     given = {guid_of(card): card.given.get("geometry") for card in patch.given.get("cards", ())}
     before, cards = view.places(), dict(wanted.cards)
-    for guid, slot in wanted.places().items():
+    for guid, slot in sliced(wanted.places().items()):
         if wanted.slots[slot].hidden and before.get(guid, slot) != slot:
             geometry = Geometry(front_facing=cards[guid].geometry.front_facing)
             if asked := given.get(guid):

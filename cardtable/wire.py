@@ -2,10 +2,8 @@
 
 from collections.abc import Callable
 
-from cardtable.markup import format as markup
-from cardtable.rules.errors import stale
-from cardtable.rules.model import Guid
-from cardtable.rules.permissions import require_write
+from cardtable.game.table_view import TableView
+from cardtable.views.sight import Sight
 from playhall.kit import PlayerUpdate, Presenter
 from playhall.sdk import with_time_left
 from playhall.tasks import GameTime
@@ -23,8 +21,11 @@ class TablePresenter(Presenter):
         time: Callable[[], GameTime],
         has_referee: Callable[[], bool],
         pace: Json | None = None,
+        *,
+        splices: bool = False,
     ) -> None:
         """``emit`` takes an event's name and payload. A referee is told the server's ``pace``."""
+        self._splices = splices
         self.view: Json = {}
         self.seats: list[Seat] = []
         self._emit = emit
@@ -36,16 +37,23 @@ class TablePresenter(Presenter):
         self._logged = 0
         self._was_paused = False
 
+    @property
+    def sight(self) -> Sight:
+        """The table as its client last saw it."""
+        table: TableView = self.view["table"]
+        return table.sight
+
     def update(self, update: PlayerUpdate) -> None:
         """Pass on a step."""
         old, view = self.view, update.view
-        self.view, self.seats = view, update.seats
         is_new = not old or old["actor"] != view["actor"]
+        xml = view["table"].xml(None if is_new else old["table"], splices=self._splices)
+        self.view, self.seats = view, update.seats
         if is_new:
-            self._emit("state", markup.write(view["table"]))
+            self._emit("state", xml)
             self._logged = 0
-        elif view["table"] != old["table"]:
-            self._emit("delta", markup.write(view["table"], since=old["table"]))
+        elif xml:
+            self._emit("delta", xml)
         if (summary := _summary(update, self._pace)) != self._summary or is_new:
             self._summary = summary
             self._emit("table", summary)
@@ -65,20 +73,13 @@ class TablePresenter(Presenter):
     def relay(self, event: Event, seats: list[Seat]) -> None:
         """Pass on a drag, naming its card as this client knows it."""
         data = event.data
-        if event.name == REFEREE_AWAY or self._pace:
+        if event.name == REFEREE_AWAY or self._pace or not self.view:
             self._tell_of_referee()
             return
         if "card" in data:
-            data = data | {"card": self.view["aliases"].get(data["card"])}
+            alias = self.sight.viewpoint.aliases.get(data["card"])
+            data = data | {"card": alias and alias.guid}
         self._emit(event.name, data)
-
-    def true_guid(self, shown: Guid) -> Guid:
-        """The true Guid of a card that this client may move, or a refusal."""
-        table = self.view["table"]
-        if shown not in table.cards:
-            raise stale(shown)
-        require_write(table.slots[table.places()[shown]], self.view["actor"])
-        return next(str(guid) for guid, alias in self.view["aliases"].items() if alias == shown)
 
     def _tell_of_referee(self) -> None:
         if self._pace or not self.view.get("referee"):

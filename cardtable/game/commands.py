@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from cardtable.markup.shapes import Patch
 from cardtable.rules.model import Guid
+from cardtable.state import GameState
 from playhall.turns.model import Json
 
 
@@ -21,6 +22,13 @@ class Identify:
     """Name the account in a seat that was stored without it."""
 
     account_id: int
+
+
+@dataclass(frozen=True)
+class Lay:
+    """Put what a table was made with on it, unless it has something already."""
+
+    state: GameState
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cardtable.rules.model import Card, Guid, Slot, Table
+from cardtable.rules.difference import Difference, in_order
+from cardtable.rules.model import Actor, Card, Guid, Slot, Table
+from cardtable.state import GameState
+from playhall.slices import sliced
 from playhall.turns.model import Json
 
 _MOST_FACES = 5
@@ -12,19 +15,23 @@ _MOST_ATTRIBUTES = 8
 _LONGEST_VALUE = 64
 
 
-def entries(before: Table, after: Table) -> Iterator[tuple[str, Json]]:
+def entries(before: Table, state: GameState) -> Iterator[tuple[str, Json]]:
     """What happened, and its details. Merely sliding a card about is no news."""
-    for guid, slot in after.slots.items():
-        old = before.slots.get(guid)
+    after, changed = state.table, state.since(before)
+    slots = {*changed.slots}
+    if any(_is_visible(before, guid) != _is_visible(after, guid) for guid in changed.actors):
+        slots.update(after.slots)
+    for slot in sliced(in_order(after.slots, slots)):
+        old = before.slots.get(slot.guid)
         if old is None:
             yield "added-slot", {"slot": summary(slot)}
         elif _access(old, before) != _access(slot, after):
             yield "changed-access", {"slot": summary(slot)}
-    yield from _cards(before, after)
-    for guid, slot in before.slots.items():
-        if guid not in after.slots:
+    yield from _cards(before, after, changed)
+    for slot in in_order(before.slots, changed.slots):
+        if slot.guid not in after.slots:
             yield "removed-slot", {"slot": summary(slot)}
-    yield from _counters(before, after)
+    yield from _counters(before, in_order(after.actors, changed.actors))
 
 
 def summary(slot: Slot) -> Json:
@@ -32,22 +39,28 @@ def summary(slot: Slot) -> Json:
     return {"guid": slot.guid, "name": slot.name}
 
 
+def _is_visible(table: Table, actor: Guid) -> bool:
+    return actor in table.actors and table.actors[actor].visible
+
+
 def _access(slot: Slot, table: Table) -> object:
     return slot.hidden, {g: entry for g, entry in slot.actors.items() if table.actors[g].visible}
 
 
-def _cards(before: Table, after: Table) -> Iterator[tuple[str, Json]]:
-    sources, targets = before.places(), after.places()
-    slots = {**before.slots, **after.slots}
+def _cards(before: Table, after: Table, changed: Difference) -> Iterator[tuple[str, Json]]:
+    sources, targets = changed.sources, changed.targets
+    slots = {
+        g: after.slots.get(g) or before.slots[g] for g in {*sources.values(), *targets.values()}
+    }
     groups: dict[tuple[str, Guid, Guid], list[Card | None]] = defaultdict(list)
-    for guid in {**sources, **targets}:
+    for guid in sliced(changed.cards):
         source, target = sources.get(guid, ""), targets.get(guid, "")
         old, new = _public(before, guid, source), _public(after, guid, target)
         if what := _what_befell(source, target, old, new):
             faces = [card for card in (new, old) if card and card.geometry.front_facing]
             groups[what, source, target].append(faces[0] if faces else None)
     for (what, source, target), cards in groups.items():
-        shown = [_face(card) for card in cards if card][-_MOST_FACES:]
+        shown = [_face(card) for card in [card for card in cards if card][-_MOST_FACES:]]
         if what == "moved":
             where = {"from": summary(slots[source]), "to": summary(slots[target])}
         else:
@@ -78,9 +91,9 @@ def _brief(value: str | int) -> str | int:
     return value[:_LONGEST_VALUE] if isinstance(value, str) else value
 
 
-def _counters(before: Table, after: Table) -> Iterator[tuple[str, Json]]:
-    for guid, actor in after.actors.items():
-        old = before.actors[guid].statistics.public if guid in before.actors else {}
+def _counters(before: Table, actors: list[Actor]) -> Iterator[tuple[str, Json]]:
+    for actor in actors:
+        old = before.actors[actor.guid].statistics.public if actor.guid in before.actors else {}
         for key, entry in actor.statistics.public.items():
             is_news = key not in old or old[key].attribute != entry.attribute
             if is_news and actor.visible and entry.visible:

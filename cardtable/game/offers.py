@@ -6,8 +6,6 @@ from cardtable.game.commands import Answer, MakeOffer
 from cardtable.game.seating import ensure_hand
 from cardtable.game.table_state import Offer, TableState
 from cardtable.rules import moves
-from cardtable.rules.errors import stale
-from cardtable.rules.permissions import require_write
 from playhall.refusals import Code, Refusal
 
 
@@ -17,14 +15,8 @@ def make(game: TableState, seat: int, action: MakeOffer) -> None:
     takers = [n for n, sitter in game.sitters.items() if sitter.actor == action.to and n != seat]
     if not takers or not state.actors[action.to].visible or not action.cards:
         raise Refusal(Code.INVALID, "Offer one card or more to another seated player.")
-    true_guids = {alias.guid: guid for guid, alias in state.viewpoint(actor).aliases.items()}
-    places = state.view(actor).places()
-    for shown in action.cards:
-        if shown not in places:
-            raise stale(shown)
-        require_write(state.slots[places[shown]], actor)
+    cards = state.sight(actor).movable(action.cards)
     game.offers_made += 1
-    cards = {true_guids[shown]: places[shown] for shown in action.cards}
     others = [offer for offer in game.offers if (offer.giver, offer.taker) != (seat, takers[0])]
     game.offers = [*others, Offer(game.offers_made, seat, takers[0], cards)]
 
@@ -37,7 +29,7 @@ def answer(game: TableState, seat: int, action: Answer, random: Random) -> None:
             break
     else:
         raise Refusal(Code.NOT_FOUND, "You have no such offer. It may have lapsed.")
-    game.offers.remove(offer)
+    game.offers = [other for other in game.offers if other is not offer]
     if action.accepts:
         state, actor = game.state, game.sitters[seat].actor
         ensure_hand(state, actor, random)
@@ -47,7 +39,8 @@ def answer(game: TableState, seat: int, action: Answer, random: Random) -> None:
 
 def drop_lapsed(game: TableState, shuffled: list[str]) -> None:
     """End the offers that their givers could not make now."""
-    places, slots, sitters = game.state.table.places(), game.state.slots, game.sitters
+    places = game.state.table.places({card for offer in game.offers for card in offer.cards})
+    slots, sitters = game.state.slots, game.sitters
     game.offers = [
         offer
         for offer in game.offers

@@ -14,6 +14,7 @@ from cardtable.game.commands import (
     Commit,
     Deal,
     Identify,
+    Lay,
     MakeOffer,
     RemoveActor,
     Shuffle,
@@ -25,7 +26,8 @@ from cardtable.game.table_state import TableState
 from cardtable.limits import Limits
 from cardtable.markup import format as markup
 from cardtable.rules.errors import HELD, STALE
-from cardtable.rules.model import Guid, Table
+from cardtable.rules.model import Card, Guid, Table
+from cardtable.state import GameState
 from playhall.refusals import Code, Refusal
 from playhall.turns.model import Event, Joined, Left, Move
 
@@ -39,8 +41,11 @@ def apply(limits: Limits, game: TableState, command: object, move: Move) -> Iter
             return ()
         case Joined(name, wish=Sit() as claim):
             seating.sit(game, move.seat, name, claim, move.random)
-            require_fits(game.state.table, limits, weigh=False, bots=_bots(game))
+            require_fits(game.state, limits, weigh=False, bots=_bots(game))
             game.record(move.seat, "sat")
+        case Lay(state):
+            game.state = state if game.state.table == Table() else game.state
+            return ()
         case Left():
             game.record(move.seat, "left")
             seating.leave(game, move.seat, move.random)
@@ -50,8 +55,8 @@ def apply(limits: Limits, game: TableState, command: object, move: Move) -> Iter
         case Commit(allowed=allowed):
             before = game.state.table
             shuffled = refereeing.commit(game, command, move.random)
-            after = game.state.table
-            require_fits(after, limits, weigh=_design(before) != _design(after), bots=_bots(game))
+            is_redesigned = _is_redesigned(before, game.state)
+            require_fits(game.state, limits, weigh=is_redesigned, bots=_bots(game))
             if allowed:
                 shuffled += _play_allowed(limits, game, allowed, move.random)
     offers.drop_lapsed(game, shuffled)
@@ -71,13 +76,13 @@ def effect_of(limits: Limits, game: TableState, move: Move, command: Command) ->
     return [markup.write(after, since=before), markup.write(before, since=after)]
 
 
-def require_fits(table: Table, limits: Limits, *, weigh: bool = True, bots: int = 0) -> None:
+def require_fits(state: GameState, limits: Limits, *, weigh: bool = True, bots: int = 0) -> None:
     """Refuse a table that is over a limit. ``bots`` count apart, so people can't crowd them out."""
-    if max(len(table.actors) - bots, bots) > (most := limits.actors_per_table):
+    if max(len(state.actors) - bots, bots) > (most := limits.actors_per_table):
         raise Refusal(Code.LIMIT_REACHED, "A table has at most {most} actors.", most=most)
-    if max(len(table.cards), len(table.slots)) > (most := limits.cards_per_table):
+    if max(len(state.cards), len(state.slots)) > (most := limits.cards_per_table):
         raise Refusal(Code.TOO_LARGE, "A table has at most {most} cards, or slots.", most=most)
-    if weigh and len(markup.write(table).encode()) > (most := limits.table_bytes):
+    if weigh and state.xml_bytes() > (most := limits.table_bytes):
         raise Refusal(Code.TOO_LARGE, "A table's XML has at most {most} bytes.", most=most)
 
 
@@ -87,13 +92,13 @@ def held_by_another() -> Refusal:
 
 
 def _play(limits: Limits, game: TableState, move: Move, command: Command) -> None:
-    action, before = command.action, replace(game.state)
+    action, before = command.action, game.state.copy()
     _grant(game, move.seat, action, move.random)
     shuffled = _shuffled_by(action)
-    _require_untouched(command.held, before.table, game.state.table, shuffled)
+    _require_untouched(command.held, before.table, game.state, shuffled)
     if isinstance(action, Update):
-        require_fits(game.state.table, limits, bots=_bots(game))
-        game.is_set_up |= _design(before.table) != _design(game.state.table)
+        require_fits(game.state, limits, bots=_bots(game))
+        game.is_set_up |= _is_redesigned(before.table, game.state)
     if isinstance(action, Undo):
         return
     _log(game, move.seat, action, before.table)
@@ -159,22 +164,29 @@ def _agree(game: TableState, seat: int, action: Agree) -> None:
         raise Refusal(Code.INVALID, "The table's creator has not asked for an export.")
 
 
-def _design(table: Table) -> object:
-    """All but what play changes: where the cards lie, and how."""
-    cards = {guid: (c.frontface, c.backface, c.attributes) for guid, c in table.cards.items()}
-    slots = {guid: replace(slot, cards=()) for guid, slot in table.slots.items()}
-    return table.metadata.name, cards, slots, table.actors
+def _is_redesigned(before: Table, state: GameState) -> bool:
+    """Whether more has changed than play changes: where the cards lie, and how."""
+    after, changed = state.table, state.since(before)
+    if changed.actors or before.metadata.name != after.metadata.name:
+        return True
+    if len(changed.alike) != len(changed.slots) or changed.sources.keys() != changed.targets.keys():
+        return True
+    return any(
+        replace(before.slots[guid], cards=()) != replace(after.slots[guid], cards=())
+        for guid in changed.slots
+    ) or any(_faces(before.cards[guid]) != _faces(after.cards[guid]) for guid in changed.targets)
+
+
+def _faces(card: Card) -> object:
+    return card.frontface, card.backface, card.attributes
 
 
 def _require_untouched(
-    held: frozenset[Guid], before: Table, after: Table, shuffled: list[Guid]
+    held: frozenset[Guid], before: Table, state: GameState, shuffled: list[Guid]
 ) -> None:
-    if held := held.intersection(before.cards):
-        sources, targets = before.places(), after.places()
-        for card in held:
-            is_moved = sources[card] != targets.get(card) or sources[card] in shuffled
-            if is_moved or before.cards[card] != after.cards[card]:
-                raise held_by_another()
+    touched = (state.since(before).sources, *(before.slots[slot].cards for slot in shuffled))
+    if held and not all(map(held.isdisjoint, touched)):
+        raise held_by_another()
 
 
 def _log(game: TableState, by: int, action: Action, before: Table) -> None:
@@ -185,5 +197,5 @@ def _log(game: TableState, by: int, action: Action, before: Table) -> None:
             source = {"from": log.summary(before.slots[slot])}
             game.record(by, "dealt", count=count, **source)
         case _:
-            for what, details in log.entries(before, game.state.table):
+            for what, details in log.entries(before, game.state):
                 game.record(by, what, **details)

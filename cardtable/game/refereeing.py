@@ -117,7 +117,7 @@ def _log(game: TableState, changes: Commit, before: Table, shuffled: list[Guid])
     if shuffled:  # where the cards went from would tell of those that were face up
         game.record(author, "shuffled", slot=log.summary(after.slots[shuffled[0]]))
         return
-    for what, details in log.entries(before, after):
+    for what, details in log.entries(before, game.state):
         game.record(author, what, **details)
 
 

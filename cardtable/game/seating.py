@@ -1,6 +1,7 @@
 """Actors and hands, as people come and go."""
 
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -13,6 +14,7 @@ from cardtable.rules.guids import new_guid
 from cardtable.rules.integrity import sweep
 from cardtable.rules.model import Actor, ActorEntry, Guid, Permission, Slot, Statistics
 from cardtable.state import GameState
+from playhall.copy_on_write import revised
 from playhall.refusals import Code, Refusal
 
 TAKEN = "TAKEN"
@@ -46,7 +48,9 @@ def ensure_hand(state: GameState, actor: Guid, random: Random) -> None:
     if actor not in state.hands:
         name = state.actors[actor].name if state.actors[actor].visible else ""
         hand = Slot(new_guid(random), name, hidden=True, actors=_owned_by(actor))
-        state.become(replace(state.table, slots={**state.slots, hand.guid: hand}), random, actor)
+        state.become(
+            replace(state.table, slots=revised(state.slots, {hand.guid: hand})), random, actor
+        )
 
 
 def leave(game: TableState, seat: int, random: Random) -> None:
@@ -113,6 +117,7 @@ def replace_names(game: TableState, replaced: Callable[[str], str], random: Rand
             _rename_actor(game.state, sitter.actor, partial(or_else, sitter.name), random)
     names = {sitter.holder: sitter.name for sitter in sitters}
     hands = {guid: game.state.slots[guid].name for guid in game.state.hands.values()}
+    game.log = deepcopy(game.log)  # earlier states share its entries
     for entry in game.log:
         if "accountId" in entry:
             entry["by"] = or_else(names.get(entry["accountId"]), entry["by"])

@@ -1,10 +1,11 @@
 """What is stored of a table in play."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from cardtable.rules.model import Guid
 from cardtable.state import GameState
 from playhall.sdk import Forgotten
+from playhall.slices import give_way
 from playhall.turns.model import Json
 
 KEPT_LOG_ENTRIES = 100
@@ -39,6 +40,9 @@ class LastMove:
 
     ``reverse`` is the trusted delta that takes it back, and is never sent. Once an ``asker`` has
     asked for that, ``awaited`` has the seats that have yet to agree.
+
+    The lists in ``reverse`` lack their slots' ``bottoms``. Each is a count of the cards that still
+    lie there, or those cards, once a secret move has disturbed them.
     """
 
     number: int
@@ -49,6 +53,7 @@ class LastMove:
     asker: int | None = None
     agreed: list[int] = field(default_factory=list)
     awaited: list[int] = field(default_factory=list)
+    bottoms: dict[Guid, int | tuple[Guid, ...]] = field(default_factory=dict)
 
 
 @dataclass
@@ -100,6 +105,17 @@ class TableState:
     last_move: LastMove | None = None
     refereeing: Refereeing | None = None
 
+    def copy(self) -> "TableState":
+        """See ``TurnGame``. The rules replace its lists and JSON, and never change them in place."""
+        return replace(
+            self,
+            state=self.state.copy(),
+            sitters={seat: replace(sitter) for seat, sitter in self.sitters.items()},
+            reserved={actor: replace(sitter) for actor, sitter in self.reserved.items()},
+            last_move=self.last_move and replace(self.last_move),
+            refereeing=self.refereeing and replace(self.refereeing),
+        )
+
     def author(self, seat: int) -> Json:
         """How the log names a seat."""
         by = self.sitters[seat]
@@ -111,6 +127,7 @@ class TableState:
         number = self.log[-1]["number"] + 1 if self.log else 1
         entry = {"number": number, **author, "what": what, **details}
         self.log = [*self.log, entry][-KEPT_LOG_ENTRIES:]
+        give_way()
 
     def free_actors(self) -> list[Guid]:
         """Those that can be claimed."""

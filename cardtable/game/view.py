@@ -2,22 +2,23 @@
 
 from cardtable.game.refereeing import placard_for
 from cardtable.game.table_state import TableState
+from cardtable.game.table_view import TableView
 from cardtable.rules.model import Guid
 from playhall.turns.model import HOST, Json
 
 
 def view(game: TableState, seat: int | None) -> Json:
-    """``aliases`` lets a connection name a dragged card to the others, and is never sent."""
+    """Its ``table`` is made into XML for each connection, and is never sent as it is."""
     state, sitter = game.state, game.sitters.get(-1 if seat is None else seat)
     actor, last = sitter.actor if sitter else None, game.last_move
-    table = state.table if seat == HOST else state.view(actor)
+    table = TableView(state, actor, is_referees=seat == HOST)
+    seen = {g for g, each in state.actors.items() if each.visible or g == actor or seat == HOST}
 
     def if_visible(guid: Guid) -> Guid | None:
-        return guid if guid in table.actors else None
+        return guid if guid in seen else None
 
     return {
         "table": table,
-        "aliases": {guid: alias.guid for guid, alias in state.viewpoint(actor).aliases.items()},
         "actor": actor,
         "holder": sitter.holder if sitter else None,
         "actors": {number: if_visible(other.actor) for number, other in game.sitters.items()},

@@ -35,4 +35,7 @@ PROTOCOL = WireProtocol(
     {event: _declared(event) for event in (*players.HANDLERS, *referees.HANDLERS)},
     auth_schema=HostAuthSchema,
     sends=SENDS,
+    query={
+        "lists?": {"enum": ["spliced"], "description": "A delta's `Cards` may start with `Keep`."}
+    },
 )

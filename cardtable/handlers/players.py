@@ -38,7 +38,6 @@ def _move(client: TableClient, payload: object, *, event: str) -> Deferred | Non
     seat, game = client.seat, client.runner.record_of(client.room).state
     if seat not in game.sitters:
         raise not_seated()
-    aliases = _true_guids(client)
     # On a copy, so that the referee is asked only about moves that the table would take.
     trial = Move(seat, client.runner.random), client.command(seat, action)
     effect = play.effect_of(limits, game, *trial)
@@ -46,6 +45,7 @@ def _move(client: TableClient, payload: object, *, event: str) -> Deferred | Non
         return _ask(client, event, effect[0], {"payload": payload, "effect": effect})
     shown = given = {key: value for key, value in asdict(action).items() if key not in _IN_THE_NAME}
     if isinstance(action, commands.MakeOffer):
+        aliases = client.presenter.sight.true_guids()
         shown = given | {"cards": [aliases.get(card) for card in action.cards]}
     return _ask(client, event, shown, {"payload": given, "effect": None})
 
@@ -65,7 +65,7 @@ def _require_creator(client: TableClient) -> None:
 def _play(client: TableClient, given: Json) -> Deferred:
     shown = given["card"]
     _require_referee(client)
-    if (card := _true_guids(client).get(shown)) is None:
+    if (card := client.presenter.sight.true_guids().get(shown)) is None:
         raise stale(shown)
     return _ask(client, "play", {"card": card})
 
@@ -101,7 +101,7 @@ def _undo(client: TableClient, wish: Json) -> Answer:
 def _drag(client: TableClient, drag: Json) -> None:
     client.hall.policy.require_unpaused()
     seat = client.seat
-    card = client.presenter.true_guid(drag["card"])
+    (card,) = client.presenter.sight.movable([drag["card"]])
     client.services.holds.take(client.room.id, seat, card)
     data = drag | {"seat": seat, "name": client.caller.name, "card": card}
     client.runner.relay(client.room.id, Event(all_but(seat), "drag", data))
@@ -129,10 +129,6 @@ def _ask(client: TableClient, event: str, payload: object, kept: object = None) 
 def _require_referee(client: TableClient) -> None:
     if not client.is_refereed:
         raise Refusal(Code.INVALID, "This table has no referee.")
-
-
-def _true_guids(client: TableClient) -> dict[str, str]:
-    return {alias: guid for guid, alias in client.presenter.view["aliases"].items()}
 
 
 HANDLERS = {

@@ -9,6 +9,7 @@ from lxml import etree
 from cardtable.limits import Limits
 from playhall.phrases import Phrase
 from playhall.refusals import Code, Refusal
+from playhall.slices import give_way
 
 Element: TypeAlias = etree._Element
 
@@ -22,7 +23,7 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
-_CHUNK = 65_536
+_CHUNK = 16_384
 
 
 def fault(line: int, element: str, problem: str, code: str = Code.INVALID) -> Refusal:
@@ -78,6 +79,7 @@ def _tree(utf8: bytes, deepest: int) -> Element:
         for start in range(0, len(utf8), _CHUNK):
             parser.feed(utf8[start : start + _CHUNK])
             keep_up()
+            give_way()
         return parser.close()
     except etree.XMLSyntaxError as error:
         keep_up()

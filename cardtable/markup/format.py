@@ -1,6 +1,9 @@
 """The ``GameState`` format, declared once for reading and writing. See also gamestate.xsd."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import filterfalse, islice
+from typing import Any
 
 from cardtable.limits import Limits
 from cardtable.markup.document import parse, tag_of
@@ -18,6 +21,8 @@ from cardtable.markup.scalars import (
 from cardtable.markup.shapes import GUID_FIELD, Patch, Record, Scalar, Typed, misplaced
 from cardtable.rules import model
 from cardtable.rules.model import Table
+from playhall.copy_on_write import changed_keys
+from playhall.slices import give_way
 
 _NAME = Scalar("Name", NAME)
 _VISIBLE = Scalar("Visible", TRUTH)
@@ -158,10 +163,30 @@ def write(table: Table, since: Table | None = None) -> str:
     return _TABLE.write(since, table)
 
 
+def weigh(table: Table) -> int:
+    """The bytes of all of a table."""
+    return len(write(table).encode())
+
+
+def growth(before: Table, after: Table) -> int:
+    """How many more bytes a table has than an earlier one. Only what differs is written."""
+    parts: list[dict[str, Any]] = [{}, {}]
+    for name in ("cards", "slots", "actors"):
+        old, new = getattr(before, name), getattr(after, name)
+        put, dropped = changed_keys(old, new)
+        # One item that both have keeps a list from being written as an empty element.
+        shared = islice(filterfalse(set(put).__contains__, new), 1)
+        guids = [*put, *dropped, *shared]
+        for part, items in zip(parts, (old, new), strict=True):
+            part[name] = {guid: items[guid] for guid in guids if guid in items}
+    return weigh(replace(after, **parts[1])) - weigh(replace(before, **parts[0]))
+
+
 def within(patch: Patch) -> Iterator[Patch]:
     """Every element in a patch that has children or is a bare Guid, outermost first."""
     for given in patch.given.values():
         for child in given if isinstance(given, list) else [given]:
             if isinstance(child, Patch):
+                give_way()
                 yield child
                 yield from within(child)

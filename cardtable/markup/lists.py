@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from itertools import filterfalse
+from typing import Any, NamedTuple
 
 from cardtable.markup.document import Element, line_of
 from cardtable.markup.shapes import (
@@ -18,6 +19,7 @@ from cardtable.markup.shapes import (
 from cardtable.rules.guids import derive_guid
 from cardtable.rules.model import Guid
 from playhall.phrases import Phrase
+from playhall.slices import give_way, sliced
 
 
 class Items:
@@ -39,6 +41,7 @@ class Items:
             if tag not in self._item.tags:
                 raise misplaced(child, self._item.tags)
             patches.append(self._item.read(child))
+            give_way()
         return patches
 
     def merge(self, old: Mapping[Guid, Any], patch: list[Patch], seed: str) -> dict[Guid, Any]:
@@ -46,6 +49,7 @@ class Items:
         items, met = dict(old), set[Guid]()
         named = {item.name: guid for guid, item in old.items()} if self._by_name else {}
         for each in patch:
+            give_way()
             guid = guid_of(each) or self._match(each, named, items, seed)
             if guid in met:
                 raise each.fault(Phrase("Give this only once."))
@@ -64,12 +68,11 @@ class Items:
         if old is None and self._optional and not new:
             return ""
         old = old or {}
-        parts = [self._item.tombstone(item) for guid, item in old.items() if guid not in new]
-        parts += [
-            self._item.write(old.get(guid), item)
-            for guid, item in new.items()
-            if old.get(guid) != item
-        ]
+        parts = [self._item.tombstone(old[g]) for g in sliced(filterfalse(new.__contains__, old))]
+        for guid, item in new.items():
+            if (was := old.get(guid)) is not item and (was is None or was != item):
+                parts.append(self._item.write(was, item))
+                give_way()
         return element_of(self.tags[0], "".join(parts))
 
     def _match(
@@ -97,6 +100,13 @@ class Items:
             raise patch.fault(problem)
 
 
+class Spliced(NamedTuple):
+    """A slot's list as a delta gives it: the ``kept`` cards at its bottom, and then ``cards``."""
+
+    kept: int
+    cards: tuple[Guid, ...]
+
+
 class Guids:
     """An ordered list, which a patch replaces. Each Guid is read as a patch, to keep its line."""
 
@@ -111,12 +121,16 @@ class Guids:
             if tag != "Guid":
                 raise misplaced(child, GUID_FIELD.tags)
             patches.append(Patch(tag, line_of(child), {"guid": GUID_FIELD.read(child)}))
+            give_way()
         return patches
 
     def merge(self, old: object, patch: list[Patch], seed: str) -> tuple[Guid, ...]:
         """See ``Shape``."""
         return tuple(each.given["guid"] for each in patch)
 
-    def write(self, old: object, new: tuple[Guid, ...]) -> str:
+    def write(self, old: object, new: tuple[Guid, ...] | Spliced) -> str:
         """See ``Shape``."""
-        return element_of(self.tags[0], "".join(f"<Guid>{guid}</Guid>" for guid in new))
+        kept, cards = new if isinstance(new, Spliced) else (0, new)
+        keep = f"<Keep>{kept}</Keep>" if kept else ""
+        listed = f"<Guid>{'</Guid><Guid>'.join(cards)}</Guid>" if cards else ""
+        return element_of(self.tags[0], keep + listed)

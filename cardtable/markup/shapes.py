@@ -71,7 +71,7 @@ class Scalar:
 
     def write(self, old: Any, new: Any) -> str:
         """See ``Shape``."""
-        if old is None and self._optional and not new:
+        if new is None or (old is None and self._optional and not new):
             return ""
         return element_of(self.tags[0], self._codec.write(new))
 
@@ -124,10 +124,13 @@ class Record:
 
     def write(self, old: Any, new: Any) -> str:
         """See ``Shape``."""
+        if old is None:
+            parts = [shape.write(None, getattr(new, name)) for name, shape in self._fields.items()]
+            return element_of(self.tags[0], "".join(parts))
         parts = []
         for name, shape in self._fields.items():
-            before, after = None if old is None else getattr(old, name), getattr(new, name)
-            if name == "guid" or before != after:
+            before, after = getattr(old, name), getattr(new, name)
+            if name == "guid" or (before is not after and before != after):
                 parts.append(shape.write(before, after))
         return element_of(self.tags[0], "".join(parts))
 

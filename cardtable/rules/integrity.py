@@ -4,13 +4,15 @@ from dataclasses import replace
 
 from cardtable.rules.errors import ItemRefusal
 from cardtable.rules.model import Guid, Table
+from playhall.copy_on_write import changed_keys, revised
 from playhall.phrases import Phrase
 from playhall.refusals import Code
 
 
 def sweep(before: Table, after: Table) -> Table:
     """Take the cards and actors that a change deleted off the slots' lists."""
-    cards, actors = before.cards.keys() - after.cards, before.actors.keys() - after.actors
+    cards = set(changed_keys(before.cards, after.cards)[1])
+    actors = before.actors.keys() - after.actors
     if not cards and not actors:
         return after
     slots = {
@@ -20,8 +22,9 @@ def sweep(before: Table, after: Table) -> Table:
             actors={actor: entry for actor, entry in slot.actors.items() if actor not in actors},
         )
         for guid, slot in after.slots.items()
+        if not (cards.isdisjoint(slot.cards) and actors.isdisjoint(slot.actors))
     }
-    return replace(after, slots=slots)
+    return replace(after, slots=revised(after.slots, slots))
 
 
 def require_whole(table: Table) -> None:

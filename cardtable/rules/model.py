@@ -1,6 +1,7 @@
 """A table and all that is on it. A change makes a new table, which shares what it left alone."""
 
 from collections.abc import Mapping
+from collections.abc import Set as AbstractSet
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -154,6 +155,11 @@ class Table:
     slots: Mapping[Guid, Slot] = field(default_factory=dict)
     actors: Mapping[Guid, Actor] = field(default_factory=dict)
 
-    def places(self) -> dict[Guid, Guid]:
-        """The slot of each card."""
-        return {card: slot.guid for slot in self.slots.values() for card in slot.cards}
+    def places(self, cards: AbstractSet[Guid] | None = None) -> dict[Guid, Guid]:
+        """The slot of each card, or of some, in the order that they lie."""
+        if cards is None:
+            return {card: slot.guid for slot in self.slots.values() for card in slot.cards}
+        slots = (slot for slot in self.slots.values() if cards and not cards.isdisjoint(slot.cards))
+        return {
+            card: slot.guid for slot in slots for card in filter(cards.__contains__, slot.cards)
+        }

@@ -6,10 +6,12 @@ Rights come from the true slots as they were before, so a change cannot grant it
 from collections.abc import Mapping
 from dataclasses import replace
 
+from cardtable.rules.difference import differing
 from cardtable.rules.errors import ItemRefusal
 from cardtable.rules.model import Card, Guid, Slot, Table
 from playhall.phrases import Phrase
 from playhall.refusals import Code
+from playhall.slices import sliced
 
 
 def require_write(slot: Slot, actor: Guid | None, about: Guid | None = None) -> None:
@@ -28,8 +30,8 @@ def require_allowed(truth: Table, view: Table, wanted: Table, actor: Guid) -> No
             raise ItemRefusal(Code.FORBIDDEN, guid, problem)
     if wanted.actors[actor].hand is not None:
         raise ItemRefusal(Code.FORBIDDEN, actor, Phrase("Leave out Hand, which the table keeps."))
-    rights = {**wanted.slots, **truth.slots}
-    for guid, slot in rights.items():
+    rights = {**wanted.slots, **{guid: truth.slots[guid] for guid in view.slots}}
+    for guid, slot in sliced(rights.items()):
         if (old := view.slots.get(guid)) != (new := wanted.slots.get(guid)):
             _require_slot_change(slot, old, new, actor)
     _require_card_changes(rights, view, wanted, actor)
@@ -37,8 +39,9 @@ def require_allowed(truth: Table, view: Table, wanted: Table, actor: Guid) -> No
 
 def require_reachable(before: Table, after: Table) -> None:
     """Refuse a change that leaves a slot with nobody who could ever touch it."""
-    for guid, slot in after.slots.items():
-        if slot.is_stranded and not (guid in before.slots and before.slots[guid].is_stranded):
+    for guid in differing(before.slots, after.slots):
+        is_stranded = guid in after.slots and after.slots[guid].is_stranded
+        if is_stranded and not (guid in before.slots and before.slots[guid].is_stranded):
             problem = Phrase("Leave this slot an owner, or somebody who may write to it.")
             raise ItemRefusal(Code.INVALID, guid, problem)
 
@@ -62,7 +65,7 @@ def _require_card_changes(
     rights: Mapping[Guid, Slot], view: Table, wanted: Table, actor: Guid
 ) -> None:
     places = view.places()
-    for guid, old in view.cards.items():
+    for guid, old in sliced(view.cards.items()):
         new = wanted.cards.get(guid)
         if new is not None and new != old:
             require_write(rights[places[guid]], actor, about=guid)

@@ -8,6 +8,7 @@ from random import Random
 from cardtable.rules.guids import new_guid
 from cardtable.rules.model import Actor, Card, Guid, Statistics, Table
 from cardtable.views.outward import from_outside
+from playhall.slices import sliced
 
 
 def without_secrets(
@@ -23,17 +24,17 @@ def without_secrets(
     for back, unseen in _unseen_by_back(table, agreed).items():
         if all(table.slots[places[guid]].actors.keys() & absent for guid in unseen):
             # There are no other cards to mix them with.
-            mixed = [Card(new_guid(random), backface=back) for _ in unseen]
+            mixed = [Card(new_guid(random), backface=back) for _ in sliced(unseen)]
             for guid in unseen:
                 del cards[guid]
         else:
             mixed = [table.cards[guid] for guid in random.sample(unseen, len(unseen))]
-        for guid, card in zip(unseen, mixed, strict=True):
+        for guid, card in sliced(zip(unseen, mixed, strict=True)):
             replacements[guid] = card.guid
             cards[card.guid] = replace(card, geometry=table.cards[guid].geometry)
     slots = {
         guid: replace(slot, cards=tuple(replacements.get(card, card) for card in slot.cards))
-        for guid, slot in table.slots.items()
+        for guid, slot in sliced(table.slots.items())
     }
     actors = {**table.actors, **{guid: _public_part(table.actors[guid]) for guid in absent}}
     return replace(table, cards=cards, slots=slots, actors=actors)

@@ -9,6 +9,8 @@ from typing import Any
 
 import msgspec
 
+from playhall.copy_on_write import RevisedDict
+
 _SCALARS = frozenset({str, int, float})
 _Comparer = Callable[[Any, Any], str | None]
 
@@ -20,7 +22,7 @@ def difference(value: Any, loaded: Any) -> str | None:
     value, and it ignores an attribute that is not a field.
     """
     kind = type(value)
-    if kind is not type(loaded):
+    if kind is not type(loaded) and (kind, type(loaded)) != (RevisedDict, dict):
         # A field's declared type may refine a value: an int to a float, a str to an enum.
         is_refined = isinstance(loaded, kind) or (kind is int and type(loaded) is float)
         if not is_refined or value != loaded:

@@ -9,12 +9,14 @@ from weakref import WeakValueDictionary
 
 from playhall.rooms.model import Room
 from playhall.tasks import Tasks
+from playhall.turns.cached_match import Version
 from playhall.turns.match import BotTurn, Decision
 from playhall.turns.snapshots import Snapshot
 from playhall.turns.updates import Participant, StepUpdates
 from playhall.worker_pool import Job
 
 log = logging.getLogger(__name__)
+_DELIVERY_SECONDS = 10
 
 
 class LiveMatch:
@@ -36,8 +38,10 @@ class LiveMatch:
         self.thoughts: dict[BotTurn, Job] = {}  # under way
         self.decisions: dict[BotTurn, Decision] = {}
         self.latest: Snapshot[Any] | None = None  # for a game that relays
+        self.versions: tuple[Version[Any], ...] = ()  # for a game that has a ``copy``
         self._queue: deque[tuple[StepUpdates, list[Participant]]] = deque()
         self._delivering = threading.Lock()
+        self._deliverer: int | None = None
 
     def queue(self, updates: StepUpdates, audience: Iterable[Participant]) -> None:
         """With ``lock`` held: add a step to those that are to be sent."""
@@ -46,11 +50,23 @@ class LiveMatch:
     def deliver(self) -> None:
         """Send what is queued, unless somebody is already doing that."""
         while self._queue and self._delivering.acquire(blocking=False):
-            try:
-                while self._queue:
-                    self._show(*self._queue.popleft())
-            finally:
-                self._delivering.release()
+            self._send_queued()
+
+    def await_delivery(self) -> None:
+        """Wait until what is queued has been sent, unless this task is in the middle of that."""
+        is_another = self._deliverer != threading.get_ident()
+        if is_another and self._delivering.acquire(timeout=_DELIVERY_SECONDS):
+            self._send_queued()
+            self.deliver()
+
+    def _send_queued(self) -> None:
+        self._deliverer = threading.get_ident()
+        try:
+            while self._queue:
+                self._show(*self._queue.popleft())
+        finally:
+            self._deliverer = None
+            self._delivering.release()
 
     def _show(self, updates: StepUpdates, audience: list[Participant]) -> None:
         for participant in audience:

@@ -7,6 +7,7 @@ import logging
 import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from random import Random
 from typing import Generic, NamedTuple
 
@@ -82,7 +83,7 @@ class Match(Generic[State]):
     ) -> None:
         """Open a stored record."""
         self.game = game
-        self.record: Record[State] = records.decode(game, saved)
+        self.record: Record[State] = self._open(saved)
         self.status: Status = status_of(game, self.record)
         self.timeouts = timeouts
         self.random = random
@@ -177,8 +178,7 @@ class Match(Generic[State]):
         if record.clock.number != number if is_shared else events:
             record.told_at = self.now
         record.outcome = outcome_at(record, self.status)
-        saved, loaded = records.encode_and_load(self.game, record)
-        snapshot = Snapshot(self.game, loaded)
+        saved, snapshot = self._seal()
         if snapshot.status != self.status:
             raise RulesError(f"{self.game.name}: the status would change when the state is loaded")
         snapshot.check_views()
@@ -203,7 +203,7 @@ class Match(Generic[State]):
             self.step(())
         else:
             self._count_step()
-            self._add_step([], records.encode_unchecked(self.game, record), in_play=False)
+            self._add_step([], self._seal_unchecked(), in_play=False)
 
     def attempt(
         self,
@@ -213,7 +213,7 @@ class Match(Generic[State]):
     ) -> bool:
         """Make a change, or if it fails put everything back. Log a fault that is not expected."""
         game, count = self.game, len(self.steps)
-        before = records.encode_unchecked(game, self.record), self.status, self._saved
+        before = self._set_aside(), self.status, self._saved
         try:
             change()
         except Exception as error:
@@ -222,8 +222,8 @@ class Match(Generic[State]):
                     error.add_note(f"In {game.name}, {what} failed.")
                     raise
                 log.exception("In %s, %s failed and is undone", game.name, what)
-            unsaved, self.status, self._saved = before
-            self.record = records.decode(game, unsaved)
+            restored, self.status, self._saved = before
+            self.record = restored()
             for step in self.steps[count:]:
                 self.snapshots.pop(step.number, None)
             del self.steps[count:]
@@ -246,6 +246,21 @@ class Match(Generic[State]):
         else:  # the server is acting for it
             seat.is_skipped = False
             seat.has_missed_turn |= self.status.phase is Phase.PLAYING
+
+    def _open(self, saved: bytes) -> Record[State]:
+        return records.decode(self.game, saved)
+
+    def _set_aside(self) -> Callable[[], Record[State]]:
+        """Gives a way back to the record as it is now."""
+        return partial(records.decode, self.game, records.encode_unchecked(self.game, self.record))
+
+    def _seal(self) -> tuple[bytes, Snapshot[State]]:
+        """What is to be stored, and a copy that later changes leave alone."""
+        saved, loaded = records.encode_and_load(self.game, self.record)
+        return saved, Snapshot(self.game, loaded)
+
+    def _seal_unchecked(self) -> bytes:
+        return records.encode_unchecked(self.game, self.record)
 
     def _count_step(self) -> None:
         record = self.record

@@ -313,9 +313,13 @@ class TurnGame(Generic[State]):
     erases: tuple[str, Callable[[State, int, Collection[str]], None]] | None = None
     # Where a host runs the games, gives the one that has just ended, if any.
     report: Callable[[State], Report | None] | None = None
+    # For a large state: a copy that shares every part which the rules never change in place.
+    copy: Callable[[State], State] | None = None
 
     def __post_init__(self) -> None:
         """Refuse at once what could only fail in a room."""
+        if self.copy and (self.status or self.keeps_replays or self.hears_chat or self.relay):
+            raise ValueError(f"{self.name}: copy goes with no status, replays, chat or relay.")
         if self.players and not callable(self.players):
             fewest, most = self.players
             if not 1 <= fewest <= most:

@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any
 
 import msgspec
 from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
 
 from playhall.accounts.personal_data import Erased
 from playhall.accounts.tables import Account, AccountRow
@@ -18,7 +19,8 @@ from playhall.rooms.model import Room
 from playhall.rooms.tables import RoomRow
 from playhall.storage.database import Database
 from playhall.tasks import Tasks
-from playhall.turns import packing, steps, traces, vocabulary
+from playhall.turns import edit_store, packing, steps, traces, vocabulary
+from playhall.turns.edit_store import EditRow
 from playhall.turns.erasing import MatchEraser
 from playhall.turns.feed import FeedRow
 from playhall.turns.model import Json
@@ -139,22 +141,34 @@ class MatchData:
     def _rewrite_record(self, room: Room, eraser: MatchEraser, *, vacate: bool) -> None:
         """A match that keeps changing meanwhile is at last rewritten under its lock."""
         own = MatchRow.room_id == room.id
-        rewrite = partial(_rewritten, eraser, self._others(room, eraser), vacate)
+        rewrite = partial(_rewritten_with_edits, eraser, self._others(room, eraser), vacate)
         for tries_left in reversed(range(_TRIES_WITHOUT_LOCK)):
             saved = self._saved(room)
-            result = self._tasks.offload(partial(rewrite, saved))
+            with self._database.reading() as session:
+                edits = _edits_of(session, room, saved)
+            result = self._tasks.offload(partial(rewrite, saved, edits))
             if result is None:
                 return
-            with self._database.writing() as session:
-                latest = session.scalar(select(MatchRow.record).where(own).with_for_update())
+            with self._between_changes(room), self._database.writing() as session:
+                latest = session.scalar(select(MatchRow.record).where(own).with_for_update()) or ""
                 if latest != saved:
-                    result = None if tries_left else rewrite(latest or "")
+                    result = (
+                        None if tries_left else rewrite(latest, _edits_of(session, room, latest))
+                    )
                 if result:
                     session.execute(update(MatchRow).where(own).values(record=result[0]))
+                    session.execute(delete(EditRow).filter_by(room_id=room.id))
             if result:
                 # The feed has no such step, so each connection is sent its whole view again.
                 self._events.publish(StepStored(room.game, room.id, result[1]))
                 return
+
+    @contextmanager
+    def _between_changes(self, room: Room) -> Iterator[None]:
+        """A change that gives way does not hold SQLite's lock throughout."""
+        live = self._turns.get(room.game) and self._turns.service(room.game).live.of(room)
+        with live.lock if live else nullcontext():
+            yield
 
     def _others(self, room: Room, eraser: MatchEraser) -> set[str]:
         """The names of all the others who have sat there, which its state may still have."""
@@ -202,6 +216,26 @@ def _is_seated(saved: str, account_id: int) -> bool:
         seats = msgspec.json.decode(saved)["record"]["seats"]
         return any(seat["account_id"] == account_id for seat in seats)
     return False
+
+
+def _edits_of(session: Session, room: Room, saved: str) -> list[list[bytes]]:
+    """None are left of a state that has lost some, or that has a newer checkpoint by now."""
+    with suppress(*_DAMAGED):
+        if head := edit_store.head_in(saved.encode()):
+            return edit_store.read(partial(nullcontext, session.connection()), room.id, head.edits)
+    return []
+
+
+def _rewritten_with_edits(
+    eraser: MatchEraser, others: set[str], vacate: bool, saved: str, edits: list[list[bytes]]
+) -> tuple[str, int] | None:
+    """Edits are folded into the record even if that needs no change: old ones may have a name."""
+    whole = saved
+    with suppress(*_DAMAGED):
+        if head := edit_store.head_in(saved.encode()):
+            whole = edit_store.whole_record(head, edits).decode()
+    is_head = vacate and edit_store.is_head(saved.encode())
+    return _rewritten(eraser, others, vacate, whole) or ((whole, 0) if is_head else None)
 
 
 def _rewritten(

@@ -14,6 +14,7 @@ from playhall.refusals import Refusal, Unavailable, as_refusal
 from playhall.rooms.members import MemberLeft
 from playhall.rooms.model import RoomChanged, RoomDeleted, RoomDeleting, RoomProgressed
 from playhall.turns import feed, seating, store
+from playhall.turns.caching import CachingService
 from playhall.turns.dependencies import Dependencies
 from playhall.turns.live import LiveMatch
 from playhall.turns.model import State, TurnGame
@@ -48,7 +49,9 @@ class Turns:
 
     def add(self, game: TurnGame[State]) -> Runner[State]:
         """Run a game's matches. The kit calls it."""
-        service = self._services[game.name] = self.service_type(self._deps, game)
+        is_cached = game.copy and self.service_type is MatchService
+        kind = CachingService[State] if is_cached else self.service_type
+        service = self._services[game.name] = kind(self._deps, game)
         runner = self._runners[game.name] = Runner(self._deps, game, service)
         if game.hears_chat:
             self._deps.chat.holders[game.name] = runner.hear
@@ -151,7 +154,7 @@ class Turns:
         """A move locks its match and then its room. The other order would be a deadlock."""
         if deleting.room.game in self._services:
             with suppress(Refusal):
-                store.load(deleting.transaction.connection(), deleting.room.id, lock=True)
+                store.row(deleting.transaction.connection(), deleting.room.id, lock=True)
 
     def _dismiss_all(self, deleted: RoomDeleted) -> None:
         service = self._services.get(deleted.room.game)

@@ -360,7 +360,9 @@ class Runner(Generic[State]):
         return live.room if live else None
 
     def _updates(self, room: Room) -> StepUpdates:
-        return StepUpdates(self.game, room, self.match_of(room).look(), self._deps.tasks.time())
+        match, now = self.match_of(room), self._deps.tasks.time()
+        at_hand = match.snapshots.get(match.record.step)
+        return StepUpdates(self.game, room, match.look(), now, at_hand)
 
     def _appoint_first_owner(self, change: Change[State], participant: Participant) -> None:
         """A room that was made with no account goes to the first person to sit in it."""

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from random import Random, SystemRandom
 from typing import Generic, NamedTuple
@@ -61,7 +61,7 @@ class Change(Generic[State]):
         self.greetings.append((participant, latest))
 
 
-class _Outline(NamedTuple):
+class Outline(NamedTuple):
     """What the room's listing shows of a match."""
 
     phase: Phase
@@ -73,7 +73,7 @@ class _Outline(NamedTuple):
     report: Report | None
 
     @classmethod
-    def of(cls, match: Match[State]) -> "_Outline":
+    def of(cls, match: Match[State]) -> "Outline":
         phase, record = match.status.phase, match.record
         awaited = match.awaited if phase is Phase.PLAYING else []
         to_move = frozenset(seat.account_id for seat in awaited if seat.account_id)
@@ -87,20 +87,20 @@ class _Outline(NamedTuple):
             match.game.report(record.state) if match.game.report else None,
         )
 
-    def has_ended_since(self, before: "_Outline") -> bool:
+    def has_ended_since(self, before: "Outline") -> bool:
         was_over = before.phase is Phase.OVER and before.round == self.round
         return self.phase is Phase.OVER and not was_over
 
-    def new_report(self, before: "_Outline") -> Report | None:
+    def new_report(self, before: "Outline") -> Report | None:
         is_known = self.report and before.report and self.report.number == before.report.number
         return None if is_known else self.report
 
-    def newly_to_move(self, before: "_Outline") -> frozenset[int]:
+    def newly_to_move(self, before: "Outline") -> frozenset[int]:
         is_new_wait = self.is_wait_shared and self.wait_number != before.wait_number
         return self.to_move if is_new_wait else self.to_move - before.to_move
 
 
-def _has_progressed(change: Change[State], before: _Outline, after: _Outline) -> bool:
+def _has_progressed(change: Change[State], before: Outline, after: Outline) -> bool:
     return after.phase is not before.phase or change.use > change.room.use
 
 
@@ -121,9 +121,9 @@ class MatchService(Generic[State]):
         """A transaction on a match. If the block raises, nothing has happened."""
         try:
             with live.lock:
-                with self._deps.database.transaction() as db:
+                with self._transaction(live) as db:
                     match = self._catch_up(db, live, lock=True)
-                    before = _Outline.of(match)
+                    before = Outline.of(match)
                     # This finds nothing, unless a crash or a failed write hid a departure.
                     self.set_presence(match, live.participants, is_late=True)
                     if match.record.is_paused != match.time.is_paused:
@@ -134,7 +134,7 @@ class MatchService(Generic[State]):
                     if change.participants != live.participants or match.record.seats != seats:
                         self.set_presence(match, change.participants)
                     due.settle(match)
-                    after = _Outline.of(match)
+                    after = Outline.of(match)
                     is_watched = self._store(db, live, change, before, after)
                 self._queue_steps(live, change)
             if is_watched:
@@ -210,13 +210,16 @@ class MatchService(Generic[State]):
         """A stored match, as of now."""
         return Match(self._game, saved, self._timeouts, self.random, self._deps.policy.game_time())
 
+    def _transaction(self, _live: LiveMatch) -> AbstractContextManager[Connection]:
+        return self._deps.database.transaction()
+
     def _store(
         self,
         db: Connection,
         live: LiveMatch,
         change: Change[State],
-        before: _Outline,
-        after: _Outline,
+        before: Outline,
+        after: Outline,
     ) -> bool:
         """Says whether another process has a connection to show the new steps to."""
         match, room_id = change.match, change.room.id
@@ -268,14 +271,18 @@ class MatchService(Generic[State]):
         match.decisions = dict(live.decisions)
         if not live.participants or live.step >= match.record.step:
             return match
-        missed = feed.between(db, live.room.id, live.step, match.record.step)
+        missed = self._missed(db, live, match)
         self._note_progress(live, match)
         for step in missed or [match.look()]:
-            updates = StepUpdates(self._game, live.room, step, self._deps.tasks.time())
+            at_hand = match.snapshots.get(step.number)
+            updates = StepUpdates(self._game, live.room, step, self._deps.tasks.time(), at_hand)
             updates.follows_gap = not missed
             live.queue(updates, live.participants)
         self._follow(live, match)
         return match
+
+    def _missed(self, db: Connection, live: LiveMatch, match: Match[State]) -> list[Step] | None:
+        return feed.between(db, live.room.id, live.step, match.record.step)
 
     def _follow(self, live: LiveMatch, match: Match[State]) -> None:
         """Get ready for what comes next."""
@@ -293,7 +300,7 @@ class MatchService(Generic[State]):
             live.room = replace(live.room, phase=match.status.phase)
 
     def _follow_up(
-        self, live: LiveMatch, change: Change[State], before: _Outline, after: _Outline
+        self, live: LiveMatch, change: Change[State], before: Outline, after: Outline
     ) -> None:
         deps, room = self._deps, live.room
         if account_ids := after.newly_to_move(before):

@@ -80,7 +80,7 @@ class Snapshot(Generic[State]):
         """Raise ``RulesError`` unless every seat, and a spectator, can be shown this."""
         for seat in (None, *(seat.number for seat in self.record.seats)):
             try:
-                self.view_json(seat)
+                (self.view if self._game.copy else self.view_json)(seat)
             except Exception as error:
                 viewer = "a spectator" if seat is None else f"seat {seat}"
                 raise RulesError(f"{self._game.name}: no view for {viewer}: {error}") from error
@@ -174,4 +174,9 @@ def _sendable(name: str, value: object) -> bytes:
 
 
 def _encode(value: Any) -> bytes:
-    return orjson.dumps(value, msgspec.structs.asdict, orjson.OPT_NON_STR_KEYS)
+    return orjson.dumps(value, _plain, orjson.OPT_NON_STR_KEYS)
+
+
+def _plain(value: Any) -> object:
+    """A large part of a view can wait until it is asked for, by having ``for_json``."""
+    return value.for_json() if hasattr(value, "for_json") else msgspec.structs.asdict(value)

@@ -1,6 +1,8 @@
 """The rows of matches, and of their results."""
 
 from collections.abc import Mapping
+from contextlib import nullcontext
+from functools import partial
 from typing import Any
 
 from sqlalchemy import Connection, Text, bindparam, select, update
@@ -11,6 +13,7 @@ from playhall.rooms.results import Exit, Place, RoundResult, store_result
 from playhall.rooms.tables import BarRow, RoomRow, room_column
 from playhall.storage.database import Model
 from playhall.storage.statements import Statement
+from playhall.turns import edit_store
 from playhall.turns.match import Match
 from playhall.turns.model import Outcome, Report, State
 from playhall.turns.record import Record
@@ -40,8 +43,17 @@ def add(session: Session, room_id: str, saved: bytes) -> None:
 
 
 def load(db: Connection | Session, room_id: str, *, lock: bool = False) -> bytes:
-    """A match's record. With ``lock``, nobody else changes it until the transaction ends."""
+    """A match's record, with its state inside. See ``row`` for ``lock``."""
     connection = db.connection() if isinstance(db, Session) else db
+    saved = row(connection, room_id, lock=lock)
+    if head := edit_store.head_in(saved):
+        stored = edit_store.read(partial(nullcontext, connection), room_id, head.edits)
+        return edit_store.whole_record(head, stored)
+    return saved
+
+
+def row(connection: Connection, room_id: str, *, lock: bool = False) -> bytes:
+    """A record, or a head. With ``lock``, nobody else changes it until the transaction ends."""
     record: str | None = (_LOCK if lock else _LOAD).scalar(connection, id=room_id)
     if record is None:
         raise no_such_room()

@@ -9,7 +9,8 @@ import { mountBuiltInGames } from "./built-in-games.js";
 import { mountImport, newTables } from "./new-tables.js";
 import { mountStage } from "./table/stage.js";
 
-const room = new RoomScreen(new NamespaceLink("/cardtable", "tableId"), mountStage);
+const link = new NamespaceLink("/cardtable", "tableId", { lists: "spliced" });
+const room = new RoomScreen(link, mountStage);
 const start = mountGameApp({ game: "cardtable", title: t("Card table") }, newTables, room);
 mountImport();
 mountBuiltInGames(start).catch(showRefusal);

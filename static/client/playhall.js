@@ -99,7 +99,7 @@ export class Playhall extends Api {
    * @param {JoinOptions & {auth?: object}} [options]
    */
   table(id, { watch, auth } = {}) {
-    const query = { tableId: id, ...watching(watch) };
+    const query = { tableId: id, lists: "spliced", ...watching(watch) };
     return new Table(id, this.connection("/cardtable", query, auth), this.platform.Parser);
   }
 

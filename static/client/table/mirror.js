@@ -69,7 +69,7 @@ function merge(shape, before, element) {
     case "list":
       return mergeList(shape.item, before, element);
     case "guids":
-      return element.children.map((child) => child.text);
+      return mergeGuids(before, element);
     case "attribute":
       return readAttribute(element);
   }
@@ -103,6 +103,17 @@ function mergeList(item, before, element) {
     else after.set(guid, merge(item, after.get(guid) ?? blank(item), child));
   }
   return after;
+}
+
+/**
+ * A spliced list starts with `Keep`: how many of the old one's first Guids stay.
+ * @param {string[]} before
+ * @param {XmlElement} element
+ */
+function mergeGuids(before, element) {
+  const given = element.children.filter((child) => child.tag === "Guid");
+  const kept = before.slice(0, Number(textOf(element, "Keep") ?? 0));
+  return kept.concat(given.map((child) => child.text));
 }
 
 /**

@@ -14,14 +14,17 @@ export class NamespaceLink {
   #listeners = [];
   #namespace;
   #idParameter;
+  #query;
 
   /**
    * @param {string} namespace
    * @param {string} [idParameter] The query parameter that names the room.
+   * @param {Record<string, string>} [query] More parameters, for every room.
    */
-  constructor(namespace, idParameter = "roomId") {
+  constructor(namespace, idParameter = "roomId", query = {}) {
     this.#namespace = namespace;
     this.#idParameter = idParameter;
+    this.#query = query;
   }
 
   /**
@@ -39,7 +42,7 @@ export class NamespaceLink {
    */
   enter({ id, watching }) {
     this.close();
-    this.connect({ [this.#idParameter]: id, ...(watching && { watch: "1" }) });
+    this.connect({ ...this.#query, [this.#idParameter]: id, ...(watching && { watch: "1" }) });
   }
 
   /** @type {Connection["request"]} */

@@ -1,0 +1,192 @@
+"""The service of a game that has a ``copy``: its states stay in memory, and edits are stored.
+
+The row still orders the changes. A state in memory is used only if its head is the row's.
+"""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from functools import partial
+
+import msgspec
+from sqlalchemy import Connection
+
+from playhall.refusals import Damaged, Refusal
+from playhall.slices import give_way
+from playhall.storage.database import Database
+from playhall.turns import edit_store, store
+from playhall.turns import record as records
+from playhall.turns.cached_match import CachedMatch, Version
+from playhall.turns.dependencies import Dependencies
+from playhall.turns.edit_store import Connect, MissingEditsError
+from playhall.turns.live import LiveMatch
+from playhall.turns.match import TOO_LATE, Match, Step
+from playhall.turns.model import State, TurnGame
+from playhall.turns.record import RulesError
+from playhall.turns.service import Change, MatchService, Outline
+from playhall.turns.snapshots import Snapshot
+
+
+class _Transaction:
+    """On PostgreSQL a change holds its row throughout. SQLite has one writer for all rooms, so there
+    it holds that only while it reads or writes, and the live match's lock keeps other changes out.
+    """
+
+    def __init__(self, database: Database, room_id: str) -> None:
+        self.stack = ExitStack()
+        self.saved = b""
+        self._database = database
+        self._room_id = room_id
+        self._db: Connection | None = None
+
+    def held(self) -> Connection:
+        """Until ``release``, or the end of the change."""
+        if self._db is None:
+            self._db = self.stack.enter_context(self._database.transaction())
+        return self._db
+
+    def release(self) -> None:
+        """On SQLite, commit what has been written so far."""
+        if self._db and self._db.dialect.name == "sqlite":
+            self._db = None
+            self.stack.close()
+
+    @contextmanager
+    def briefly(self) -> Iterator[Connection]:
+        """See ``Connect``."""
+        yield self.held()
+        self.release()
+
+    def for_writing(self) -> Connection:
+        """As ``held``. The room may have been deleted while it was not."""
+        if self._db is None and store.row(self.held(), self._room_id) != self.saved:
+            raise Refusal(TOO_LATE, "The game moved on before that arrived. Look again.")
+        return self.held()
+
+
+class CachingService(MatchService[State]):
+    """A change costs what it changes. Its rules may give way, so a large one holds nobody up."""
+
+    def __init__(self, deps: Dependencies, game: TurnGame[State]) -> None:
+        """See ``MatchService``."""
+        super().__init__(deps, game)
+        self._open: dict[str, _Transaction] = {}
+
+    @contextmanager
+    def changing(self, live: LiveMatch) -> Iterator[Change[State]]:
+        """See ``MatchService``."""
+        with super().changing(live) as change:
+            yield change
+        live.await_delivery()  # another change may be showing the steps, and giving way as it does
+        match = change.match
+        if isinstance(match, CachedMatch) and match.steps:
+            span, old = match.versions[match.record.step].span, match.opened_from.span
+            if span and (old is None or old.first != span.first):
+                self._drop_edits(live.room.id, span.first)
+
+    def load(self, db: Connection, room_id: str, *, lock: bool = False) -> Match[State]:
+        """See ``MatchService``. With ``lock``, it is for the change that is open."""
+        connect, live = self._connect(db, room_id, lock=lock), self.live.get(room_id)
+        with connect() as own:
+            saved = store.row(own, room_id, lock=lock)
+        known: tuple[Version[State], ...] = live.versions if live else ()
+        while (version := next((each for each in known if each.saved == saved), None)) is None:
+            try:
+                known = (self._read(connect, room_id, saved, known),)
+            except (msgspec.DecodeError, ValueError, TypeError, RulesError, LookupError) as error:
+                with connect() as own:  # a checkpoint may have come between the head and its edits
+                    if saved == (saved := store.row(own, room_id)):
+                        raise Damaged(room_id, error) from error
+        if lock:
+            self._open[room_id].saved = saved
+        now = self._deps.policy.game_time()
+        return CachedMatch(self._game, version, self._timeouts, self.random, now)
+
+    @contextmanager
+    def _transaction(self, live: LiveMatch) -> Iterator[Connection]:
+        transaction = self._open[live.room.id] = _Transaction(self._deps.database, live.room.id)
+        try:
+            with transaction.stack:
+                yield transaction.held()
+        finally:
+            del self._open[live.room.id]
+
+    def _connect(self, db: Connection, room_id: str, *, lock: bool) -> Connect:
+        return self._open[room_id].briefly if lock else partial(nullcontext, db)
+
+    def _read(
+        self, connect: Connect, room_id: str, saved: bytes, known: tuple[Version[State], ...]
+    ) -> Version[State]:
+        """Only the edits since a version that is ``known``, if it has the same checkpoint."""
+        game, head = self._game, edit_store.head_in(saved)
+        if head is None:
+            return Version.of_whole(game, saved, saved)
+        span, state, since = head.edits, None, None
+        if (head.version, head.game_version) != (records.VERSION, game.version):
+            whole = edit_store.whole_record(head, edit_store.read(connect, room_id, span))
+            return Version.of_whole(game, saved, whole)
+        if known and (old := known[0].span) and old.first == span.first and old.last <= span.last:
+            state, since = known[0].state, old
+        state = edit_store.applied(
+            state, edit_store.read(connect, room_id, span, since), game.state
+        )
+        return Version(saved, bytes(head.record), state, span)
+
+    def _catch_up(self, db: Connection, live: LiveMatch, *, lock: bool = False) -> Match[State]:
+        match = super()._catch_up(db, live, lock=lock)
+        if isinstance(match, CachedMatch):
+            live.versions = (match.opened_from,)
+        return match
+
+    def _missed(self, db: Connection, live: LiveMatch, match: Match[State]) -> list[Step] | None:
+        room_id, known = live.room.id, live.versions
+        connect = self._connect(db, room_id, lock=room_id in self._open)
+        with connect() as own:
+            steps = super()._missed(own, live, match)
+        try:
+            for step in steps[:-1] if steps else ():
+                known = (version := self._read(connect, room_id, step.saved, known),)
+                match.snapshots[step.number] = Snapshot(self._game, version.opened(version.state))
+        except MissingEditsError:
+            return None
+        return steps
+
+    def _store(
+        self,
+        db: Connection,
+        live: LiveMatch,
+        change: Change[State],
+        before: Outline,
+        after: Outline,
+    ) -> bool:
+        match, room_id = change.match, live.room.id
+        transaction, written = self._open[room_id], 0
+        db = transaction.for_writing()
+        if not (match.steps and isinstance(match, CachedMatch)):
+            return False
+        edit_store.drop_after(db, room_id, match.steps[0].number - 1)
+        for step in match.steps:
+            for row in edit_store.pieces(room_id, step.number, match.edits[step.number]):
+                if written >= edit_store.PIECE_BYTES:
+                    transaction.release()
+                    give_way()
+                    db, written = transaction.for_writing(), 0
+                edit_store.add(db, row)
+                written += len(row["data"])
+        # The new one is for those who read as soon as this is committed.
+        live.versions = (match.opened_from, match.versions[match.record.step])
+        return super()._store(db, live, change, before, after)
+
+    def _queue_steps(self, live: LiveMatch, change: Change[State]) -> None:
+        live.versions = live.versions[-1:]
+        super()._queue_steps(live, change)
+
+    def _drop_edits(self, room_id: str, checkpoint: int) -> None:
+        """Those before a checkpoint. If this is cut short, the next checkpoint takes the rest."""
+        database = self._deps.database
+        with suppress(Refusal):
+            with database.reading() as session:
+                batches = edit_store.before(session.connection(), room_id, checkpoint)
+            for batch in batches:
+                give_way()
+                with database.transaction() as db:
+                    edit_store.drop(db, batch)
