@@ -17,7 +17,7 @@ from urllib.parse import urlsplit
 import click
 import orjson
 
-from benchmarks.speed import loads, pages, physics, report, sizes
+from benchmarks.speed import cards, loads, pages, physics, report, sizes
 from benchmarks.speed.growth import growth
 from benchmarks.speed.neighbours.load import neighbours
 from benchmarks.speed.processes import BASELINE, LOOPBACK, PEERS, PLAYHALL, LoadError, Server
@@ -37,6 +37,7 @@ _TIMED = _WITH_PEERS | {
     "neighbours": neighbours,
     "turns": turns,
     "growth": growth,
+    "cards": cards.cards,
     "physics": physics.physics,
     "pages": pages.pages,
 }
