@@ -110,9 +110,8 @@ def create(query: Json) -> Json:
     require_fits(GameState(table), limits)
     laid = GameState.of(table, random)
     # An import may be large. It is laid on a blank table, since a change is stored in pieces.
-    state = TableState(
-        GameState() if is_import else laid, is_set_up=is_import, refereeing=refereeing
-    )
+    state = TableState(GameState() if is_import else laid, refereeing=refereeing)
+    state.is_set_up = state.awaits_import = is_import
     name = table.metadata.name if is_visible(table.metadata.name) else UNNAMED
     token, stored = HostToken(origin), {}
     if refereeing:  # whoever makes a built-in game's table plays at it, and so gets no token
@@ -204,7 +203,7 @@ def _lay(room: Room, laid: GameState) -> None:
             match.apply(NOBODY, Lay(laid))
     except Refusal:
         with suppress(Refusal):
-            if not _runner().record_of(room).step:  # a request that is repeated finds its table
+            if _runner().record_of(room).state.awaits_import:  # a repeat finds its table laid
                 current_hall().rooms.delete(room)
         raise
 

@@ -26,7 +26,7 @@ class Identify:
 
 @dataclass(frozen=True)
 class Lay:
-    """Put what a table was made with on it, unless it has something already."""
+    """Put an import on the blank table that was made for it."""
 
     state: GameState
 

@@ -35,6 +35,8 @@ from playhall.turns.model import Event, Joined, Left, Move
 def apply(limits: Limits, game: TableState, command: object, move: Move) -> Iterable[Event]:
     """There are no events: each connection is sent the difference between two of its views."""
     seen, shuffled = game.state.viewpoint(None).version, list[Guid]()
+    if game.awaits_import and not isinstance(command, Lay):
+        raise Refusal(STALE, "Another move has been made since. Look again.")
     match command:
         case Identify(account_id):
             game.sitters[move.seat].holder = account_id
@@ -44,7 +46,8 @@ def apply(limits: Limits, game: TableState, command: object, move: Move) -> Iter
             require_fits(game.state, limits, weigh=False, bots=_bots(game))
             game.record(move.seat, "sat")
         case Lay(state):
-            game.state = state if game.state.table == Table() else game.state
+            if game.awaits_import:  # and not again, if the request is repeated
+                game.state, game.awaits_import = state, False
             return ()
         case Left():
             game.record(move.seat, "left")

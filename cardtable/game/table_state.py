@@ -104,6 +104,7 @@ class TableState:
     is_set_up: bool = False
     last_move: LastMove | None = None
     refereeing: Refereeing | None = None
+    awaits_import: bool = False
 
     def copy(self) -> "TableState":
         """See ``TurnGame``. The rules replace its lists and JSON, and never change them in place."""

@@ -17,7 +17,7 @@ class TableView:
     def __init__(self, state: GameState, actor: Guid | None, *, is_referees: bool) -> None:
         """``state`` must not change any more."""
         self.sight = state.sight(actor)
-        self._state = state
+        self._state = ref(state)  # a connection keeps its view, but not every other viewer's
         self._is_referees = is_referees
         self._written: dict[tuple[ref[TableView] | None, bool], str] = {}
 
@@ -44,7 +44,7 @@ class TableView:
             return "" if is_same else markup.write(new.table, since=old.table)
         if old.table is new.table:
             return ""
-        parts = excerpts(old, new, self._state.since(old.table))
+        parts = excerpts(old, new, (self._state() or GameState(new.table)).since(old.table))
         if parts.old == parts.new:
             return ""
         slots = dict(parts.new.slots)

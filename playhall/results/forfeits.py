@@ -46,7 +46,7 @@ def _store(hall: Hall, room: Room, record: Record[Any], quitter: int | None) -> 
     places = [Place(each.account_id, 1, is_winner=True, is_bot=bool(each.bot)) for each in stayers]
     places.append(Place(quitter, len(stayers) + 1, exit=Exit.QUIT))
     with hall.server.database.transaction() as db:
-        matches.load(db, room.id, lock=True)  # the last move may be storing its own result
+        matches.lock(db, room.id)  # the last move may be storing its own result
         is_new = store_result(db, room, RoundResult(record.round, places), hall.tasks.time())
     if is_new:
         hall.events.publish(ResultStored(room))

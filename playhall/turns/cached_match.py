@@ -44,6 +44,11 @@ class Version(Generic[State]):
         record = records.decode(game, whole)
         return cls(saved, _without_state(record), record.state, None)
 
+    @property
+    def size(self) -> int:
+        """The bytes that it is read from."""
+        return len(self.saved) + (self.span.size if self.span else 0)
+
     def opened(self, state: State) -> Record[State]:
         """A fresh record around a state."""
         return _with_state(self.record, state)

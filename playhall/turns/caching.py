@@ -13,6 +13,7 @@ from sqlalchemy import Connection
 from playhall.refusals import Damaged, Refusal
 from playhall.slices import give_way
 from playhall.storage.database import Database
+from playhall.tasks import KeyedLocks
 from playhall.turns import edit_store, store
 from playhall.turns import record as records
 from playhall.turns.cached_match import CachedMatch, Version
@@ -24,6 +25,7 @@ from playhall.turns.model import State, TurnGame
 from playhall.turns.record import RulesError
 from playhall.turns.service import Change, MatchService, Outline
 from playhall.turns.snapshots import Snapshot
+from playhall.turns.version_cache import VersionCache
 
 
 class _Transaction:
@@ -70,6 +72,8 @@ class CachingService(MatchService[State]):
         """See ``MatchService``."""
         super().__init__(deps, game)
         self._open: dict[str, _Transaction] = {}
+        self._cache = VersionCache[State](deps.tasks)
+        self._reading = KeyedLocks()
 
     @contextmanager
     def changing(self, live: LiveMatch) -> Iterator[Change[State]]:
@@ -83,23 +87,45 @@ class CachingService(MatchService[State]):
             if span and (old is None or old.first != span.first):
                 self._drop_edits(live.room.id, span.first)
 
+    def read(self, room_id: str) -> Match[State]:
+        """See ``MatchService``. It holds no connection while it gives way."""
+        version = self._current(self._deps.database.snapshot, room_id)
+        live = self.live.get(room_id)
+        if not (live and live.participants):  # whose next steps follow from the one that is kept
+            self._cache.put(room_id, version)
+        return self._match_at(version)
+
     def load(self, db: Connection, room_id: str, *, lock: bool = False) -> Match[State]:
         """See ``MatchService``. With ``lock``, it is for the change that is open."""
-        connect, live = self._connect(db, room_id, lock=lock), self.live.get(room_id)
-        with connect() as own:
-            saved = store.row(own, room_id, lock=lock)
-        known: tuple[Version[State], ...] = live.versions if live else ()
-        while (version := next((each for each in known if each.saved == saved), None)) is None:
-            try:
-                known = (self._read(connect, room_id, saved, known),)
-            except (msgspec.DecodeError, ValueError, TypeError, RulesError, LookupError) as error:
-                with connect() as own:  # a checkpoint may have come between the head and its edits
-                    if saved == (saved := store.row(own, room_id)):
-                        raise Damaged(room_id, error) from error
+        version = self._current(self._connect(db, room_id, lock=lock), room_id, lock=lock)
         if lock:
-            self._open[room_id].saved = saved
+            self._open[room_id].saved = version.saved
+        return self._match_at(version)
+
+    def _match_at(self, version: Version[State]) -> Match[State]:
         now = self._deps.policy.game_time()
         return CachedMatch(self._game, version, self._timeouts, self.random, now)
+
+    def _current(self, connect: Connect, room_id: str, *, lock: bool = False) -> Version[State]:
+        with connect() as db:
+            saved = store.row(db, room_id, lock=lock)
+        while (version := self._cached(room_id, saved)) is None:
+            try:
+                # Readers that come together share the first one's work, and its memory.
+                with self._reading(room_id):
+                    known = self._cache.get(room_id)
+                    version = self._cached(room_id, saved)
+                    version = version or self._read(connect, room_id, saved, known)
+                    self._cache.put(room_id, *known[:1], version)
+                    return version
+            except (msgspec.DecodeError, ValueError, TypeError, RulesError, LookupError) as error:
+                with connect() as db:  # a checkpoint may have come between the head and its edits
+                    if saved == (saved := store.row(db, room_id)):
+                        raise Damaged(room_id, error) from error
+        return version
+
+    def _cached(self, room_id: str, saved: bytes) -> Version[State] | None:
+        return next((each for each in self._cache.get(room_id) if each.saved == saved), None)
 
     @contextmanager
     def _transaction(self, live: LiveMatch) -> Iterator[Connection]:
@@ -134,11 +160,11 @@ class CachingService(MatchService[State]):
     def _catch_up(self, db: Connection, live: LiveMatch, *, lock: bool = False) -> Match[State]:
         match = super()._catch_up(db, live, lock=lock)
         if isinstance(match, CachedMatch):
-            live.versions = (match.opened_from,)
+            self._cache.put(live.room.id, match.opened_from)
         return match
 
     def _missed(self, db: Connection, live: LiveMatch, match: Match[State]) -> list[Step] | None:
-        room_id, known = live.room.id, live.versions
+        room_id, known = live.room.id, self._cache.get(live.room.id)
         connect = self._connect(db, room_id, lock=room_id in self._open)
         with connect() as own:
             steps = super()._missed(own, live, match)
@@ -173,11 +199,12 @@ class CachingService(MatchService[State]):
                 edit_store.add(db, row)
                 written += len(row["data"])
         # The new one is for those who read as soon as this is committed.
-        live.versions = (match.opened_from, match.versions[match.record.step])
+        self._cache.put(room_id, match.opened_from, match.versions[match.record.step])
         return super()._store(db, live, change, before, after)
 
     def _queue_steps(self, live: LiveMatch, change: Change[State]) -> None:
-        live.versions = live.versions[-1:]
+        if isinstance(match := change.match, CachedMatch):
+            self._cache.put(live.room.id, match.versions[match.record.step])
         super()._queue_steps(live, change)
 
     def _drop_edits(self, room_id: str, checkpoint: int) -> None:

@@ -5,7 +5,8 @@ names count for nothing, so a large edit can be written ahead of its commit, a p
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -101,12 +102,16 @@ def add(db: Connection, row: dict[str, Any]) -> None:
 
 
 def read(
-    connect: Connect, room_id: str, span: Span, known: Span | None = None
+    connect: Connect,
+    room_id: str,
+    span: Span,
+    known: Span | None = None,
+    pause: Callable[[], None] = give_way,
 ) -> list[list[bytes]]:
     """The pieces of each edit in ``span``, but for those of an earlier one that is ``known``."""
 
     def rows(first: int, last: int, piece: int) -> Sequence[Sequence[Any]]:
-        give_way()
+        pause()
         with connect() as db:
             return _READ.rows(db, id=room_id, first=first, last=last, part=piece)
 
@@ -118,6 +123,11 @@ def read(
     if sum(len(data) for own in by_step.values() for data in own) != size:
         raise MissingEditsError("Some of its edits are missing.")
     return list(by_step.values())
+
+
+def read_at_once(db: Connection, room_id: str, span: Span) -> list[list[bytes]]:
+    """As ``read``, inside a transaction, where nothing may give way."""
+    return read(partial(nullcontext, db), room_id, span, pause=lambda: None)
 
 
 def applied(state: Any, stored: list[list[bytes]], declared: Any) -> Any:

@@ -9,7 +9,6 @@ from weakref import WeakValueDictionary
 
 from playhall.rooms.model import Room
 from playhall.tasks import Tasks
-from playhall.turns.cached_match import Version
 from playhall.turns.match import BotTurn, Decision
 from playhall.turns.snapshots import Snapshot
 from playhall.turns.updates import Participant, StepUpdates
@@ -38,7 +37,6 @@ class LiveMatch:
         self.thoughts: dict[BotTurn, Job] = {}  # under way
         self.decisions: dict[BotTurn, Decision] = {}
         self.latest: Snapshot[Any] | None = None  # for a game that relays
-        self.versions: tuple[Version[Any], ...] = ()  # for a game that has a ``copy``
         self._queue: deque[tuple[StepUpdates, list[Participant]]] = deque()
         self._delivering = threading.Lock()
         self._deliverer: int | None = None

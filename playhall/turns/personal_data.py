@@ -7,8 +7,7 @@ from functools import partial
 from typing import Any
 
 import msgspec
-from sqlalchemy import delete, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy import Connection, delete, select, update
 
 from playhall.accounts.personal_data import Erased
 from playhall.accounts.tables import Account, AccountRow
@@ -143,18 +142,17 @@ class MatchData:
         own = MatchRow.room_id == room.id
         rewrite = partial(_rewritten_with_edits, eraser, self._others(room, eraser), vacate)
         for tries_left in reversed(range(_TRIES_WITHOUT_LOCK)):
-            saved = self._saved(room)
-            with self._database.reading() as session:
-                edits = _edits_of(session, room, saved)
+            with self._database.snapshot() as db:
+                saved = db.scalar(select(MatchRow.record).where(own)) or ""
+                edits = _edits_of(db, room, saved)
             result = self._tasks.offload(partial(rewrite, saved, edits))
             if result is None:
                 return
             with self._between_changes(room), self._database.writing() as session:
                 latest = session.scalar(select(MatchRow.record).where(own).with_for_update()) or ""
                 if latest != saved:
-                    result = (
-                        None if tries_left else rewrite(latest, _edits_of(session, room, latest))
-                    )
+                    edits = [] if tries_left else _edits_of(session.connection(), room, latest)
+                    result = None if tries_left else rewrite(latest, edits)
                 if result:
                     session.execute(update(MatchRow).where(own).values(record=result[0]))
                     session.execute(delete(EditRow).filter_by(room_id=room.id))
@@ -218,11 +216,11 @@ def _is_seated(saved: str, account_id: int) -> bool:
     return False
 
 
-def _edits_of(session: Session, room: Room, saved: str) -> list[list[bytes]]:
-    """None are left of a state that has lost some, or that has a newer checkpoint by now."""
+def _edits_of(db: Connection, room: Room, saved: str) -> list[list[bytes]]:
+    """None are given of a state that has lost some."""
     with suppress(*_DAMAGED):
         if head := edit_store.head_in(saved.encode()):
-            return edit_store.read(partial(nullcontext, session.connection()), room.id, head.edits)
+            return edit_store.read_at_once(db, room.id, head.edits)
     return []
 
 

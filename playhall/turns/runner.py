@@ -127,8 +127,7 @@ class Runner(Generic[State]):
 
     def match_of(self, room: Room) -> Match[State]:
         """A copy of a room's match. Changing it changes nothing."""
-        with self._deps.database.reading() as session:
-            return self._service.load(session.connection(), room.id)
+        return self._service.read(room.id)
 
     @contextmanager
     def changing(self, room: Room) -> Iterator[Match[State]]:

@@ -74,6 +74,7 @@ class Outline(NamedTuple):
 
     @classmethod
     def of(cls, match: Match[State]) -> "Outline":
+        """As it stands."""
         phase, record = match.status.phase, match.record
         awaited = match.awaited if phase is Phase.PLAYING else []
         to_move = frozenset(seat.account_id for seat in awaited if seat.account_id)
@@ -88,14 +89,17 @@ class Outline(NamedTuple):
         )
 
     def has_ended_since(self, before: "Outline") -> bool:
+        """Whether a round is newly over."""
         was_over = before.phase is Phase.OVER and before.round == self.round
         return self.phase is Phase.OVER and not was_over
 
     def new_report(self, before: "Outline") -> Report | None:
+        """That of a host's game that has newly ended."""
         is_known = self.report and before.report and self.report.number == before.report.number
         return None if is_known else self.report
 
     def newly_to_move(self, before: "Outline") -> frozenset[int]:
+        """The accounts whose turn has come."""
         is_new_wait = self.is_wait_shared and self.wait_number != before.wait_number
         return self.to_move if is_new_wait else self.to_move - before.to_move
 
@@ -197,6 +201,11 @@ class MatchService(Generic[State]):
             with suppress(Refusal), live.lock, self._deps.database.reading() as session:
                 self._catch_up(session.connection(), live)
             live.deliver()
+
+    def read(self, room_id: str) -> Match[State]:
+        """As ``load``, outside any transaction."""
+        with self._deps.database.reading() as session:
+            return self.load(session.connection(), room_id)
 
     def load(self, db: Connection, room_id: str, *, lock: bool = False) -> Match[State]:
         """A room's match, as of now."""

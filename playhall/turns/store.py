@@ -1,8 +1,6 @@
 """The rows of matches, and of their results."""
 
 from collections.abc import Mapping
-from contextlib import nullcontext
-from functools import partial
 from typing import Any
 
 from sqlalchemy import Connection, Text, bindparam, select, update
@@ -47,7 +45,7 @@ def load(db: Connection | Session, room_id: str, *, lock: bool = False) -> bytes
     connection = db.connection() if isinstance(db, Session) else db
     saved = row(connection, room_id, lock=lock)
     if head := edit_store.head_in(saved):
-        stored = edit_store.read(partial(nullcontext, connection), room_id, head.edits)
+        stored = edit_store.read_at_once(connection, room_id, head.edits)
         return edit_store.whole_record(head, stored)
     return saved
 

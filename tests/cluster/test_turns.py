@@ -111,6 +111,28 @@ def test_a_card_tables_deltas_add_up_on_both_servers(east, west, visit):
         assert player.view == player.table.view(player.account)
 
 
+def test_each_server_brings_the_card_table_that_it_remembers_up_to_date(east, west, visit):
+    ada, bob = seat_two(east, west, visit)
+    draw = ada.slot("Draw")
+    calls = [
+        (player, player.client.ask(move, {"slot": draw}))
+        for move in ("draw", "shuffle") * 6
+        for player in (ada, bob)
+    ]
+    assert all(player.client.answer(call)["ok"] for player, call in calls)
+    wait_until(lambda: len(ada.log) == len(bob.log) == 26, "every move")
+    for player in (ada, bob):
+        assert player.view == ada.table.view(player.account) == bob.table.view(player.account)
+
+    bob.client.close()  # so nothing tells his server of these, which bring a new checkpoint
+    wait_until(lambda: ada.info["seats"][1]["away"], "Bob's going")
+    for move in ["shuffle"] * 30 + ["draw"]:
+        ada.do(move, {"slot": draw})
+    bob = visit(bob.table, bob.account)
+    bob.do("draw", {"slot": draw})
+    assert [len(bob.guids(slot)) for slot in (draw, ada.hand, bob.hand)] == [38, 7, 7]
+
+
 def test_a_card_dragged_on_one_server_is_held_on_the_other(east, west, visit):
     ada, bob = seat_two(east, west, visit)
     adas, bobs = (player.guids(player.slot("Draw"))[-1] for player in (ada, bob))
