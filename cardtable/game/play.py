@@ -34,9 +34,10 @@ from playhall.turns.model import Event, Joined, Left, Move
 
 def apply(limits: Limits, game: TableState, command: object, move: Move) -> Iterable[Event]:
     """There are no events: each connection is sent the difference between two of its views."""
+    if game.awaits_import or isinstance(command, Lay):
+        _lay(game, command)
+        return ()
     seen, shuffled = game.state.viewpoint(None).version, list[Guid]()
-    if game.awaits_import and not isinstance(command, Lay):
-        raise Refusal(STALE, "Another move has been made since. Look again.")
     match command:
         case Identify(account_id):
             game.sitters[move.seat].holder = account_id
@@ -45,10 +46,6 @@ def apply(limits: Limits, game: TableState, command: object, move: Move) -> Iter
             seating.sit(game, move.seat, name, claim, move.random)
             require_fits(game.state, limits, weigh=False, bots=_bots(game))
             game.record(move.seat, "sat")
-        case Lay(state):
-            if game.awaits_import:  # and not again, if the request is repeated
-                game.state, game.awaits_import = state, False
-            return ()
         case Left():
             game.record(move.seat, "left")
             seating.leave(game, move.seat, move.random)
@@ -92,6 +89,13 @@ def require_fits(state: GameState, limits: Limits, *, weigh: bool = True, bots: 
 def held_by_another() -> Refusal:
     """For the slower of two players who grab one card."""
     return Refusal(HELD, "Somebody else is holding that card.")
+
+
+def _lay(game: TableState, command: object) -> None:
+    if not isinstance(command, Lay):
+        raise Refusal(STALE, "Another move has been made since. Look again.")
+    if game.awaits_import:  # and not again, if the request is repeated
+        game.state, game.awaits_import = command.state, False
 
 
 def _play(limits: Limits, game: TableState, move: Move, command: Command) -> None:

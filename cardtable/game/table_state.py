@@ -107,7 +107,7 @@ class TableState:
     awaits_import: bool = False
 
     def copy(self) -> "TableState":
-        """See ``TurnGame``. The rules replace its lists and JSON, and never change them in place."""
+        """See ``TurnGame``. The rules never change its lists or JSON in place."""
         return replace(
             self,
             state=self.state.copy(),

@@ -23,7 +23,7 @@ class Focus:
     def __init__(
         self, sight: Sight, cards: set[Guid], slots: set[Guid], lists: Mapping[Guid, list[Guid]]
     ) -> None:
-        """``cards`` and ``slots`` are the Guids that the update names, whether or not they exist."""
+        """``cards`` and ``slots`` are the Guids that the update names, which may not exist."""
         table, actor, viewpoint = self._sight = sight
         self._alike: dict[Guid, int] = {}
         for guid, given in lists.items():

@@ -126,7 +126,7 @@ def _backs(
             staying.append(shown[top])
     coming = sorted(back for guid, back in now.items() if then.get(guid) != back)
     issued = (Back(issue_guid(change.random), back) for back in sliced(coming))
-    return shown[:top] + (*reversed(staying), *issued)
+    return (*shown[:top], *reversed(staying), *issued)
 
 
 def _backfaces(

@@ -55,7 +55,7 @@ class Version(Generic[State]):
 
 
 class CachedMatch(Match[State]):
-    """``versions`` has the one that it was opened from, and each step's. ``edits`` are to be stored.
+    """``versions`` has the one that it was opened from, and each step's. ``edits`` are to store.
 
     A step's ``saved`` is only a head, so its snapshot is always at hand.
     """

@@ -29,8 +29,8 @@ from playhall.turns.version_cache import VersionCache
 
 
 class _Transaction:
-    """On PostgreSQL a change holds its row throughout. SQLite has one writer for all rooms, so there
-    it holds that only while it reads or writes, and the live match's lock keeps other changes out.
+    """On PostgreSQL a change holds its row throughout. SQLite has one writer for all rooms, which
+    a change holds only while it reads or writes. The live match's lock keeps other changes out.
     """
 
     def __init__(self, database: Database, room_id: str) -> None:

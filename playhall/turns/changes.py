@@ -9,6 +9,8 @@ from typing import Any
 
 import orjson
 
+from playhall.copy_on_write import common_start
+
 Path = tuple[str | int, ...]
 Change = tuple[Any, ...]
 
@@ -56,8 +58,8 @@ def _in_object(path: Path, old: dict[str, Any], new: dict[str, Any]) -> Iterator
 
 def _in_list(path: Path, old: list[Any], new: list[Any]) -> Iterator[Change]:
     before, after = [*map(orjson.dumps, old)], [*map(orjson.dumps, new)]
-    start = _alike(before, after)
-    end = _alike(before[start:][::-1], after[start:][::-1])
+    start = common_start(before, after)
+    end = common_start(before[start:][::-1], after[start:][::-1])
     before, after = before[start : len(old) - end], after[start : len(new) - end]
     dropped, added = _alignment(before, after)
     if dropped or added:
@@ -77,11 +79,6 @@ def _in_list(path: Path, old: list[Any], new: list[Any]) -> Iterator[Change]:
             len(before) - shared,
             new[place + shared : len(new) - end],
         )
-
-
-def _alike(before: list[bytes], after: list[bytes]) -> int:
-    """How many items two lists start with in common."""
-    return [*map(eq, before, after), False].index(False)
 
 
 def _alignment(before: list[bytes], after: list[bytes]) -> tuple[int, int]:

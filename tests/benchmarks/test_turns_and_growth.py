@@ -1,10 +1,10 @@
-"""Very short runs of the loads of turns and of growth, on real servers."""
+"""Very short runs of the loads of turns, growth and cards, on real servers."""
 
 from pathlib import Path
 
 import pytest
 
-from benchmarks.speed import growth, turns
+from benchmarks.speed import cards, growth, turns
 from benchmarks.speed.processes import PLAYHALL
 from benchmarks.speed.windows import Bench
 
@@ -21,3 +21,8 @@ def test_both_servers_play_their_games_to_a_draw():
 def test_a_replay_is_read_to_its_end_and_a_listing_is_timed(in_thread):
     findings = in_thread(growth.growth, TINY)
     assert [verdict.value > 0 for verdict in findings.verdicts] == [True] * 3
+
+
+def test_cards_are_drawn_and_shuffled_at_a_large_table_and_a_small(in_thread):
+    findings = in_thread(cards.cards, TINY)
+    assert [verdict.value > 0 for verdict in findings.verdicts] == [True] * 4

@@ -100,7 +100,7 @@ def test_memory_storage_and_every_screen_agree_through_undoing_failures_and_cras
     table_id, random, outcomes = imported(memory, SMALL), Random(history), Counter()
     players = Players(memory, (ada, bo, cy), table_id)
     for seed in seeds(history):
-        memory.hall.turns["cardtable"].random = Random(seed)
+        memory.hall.turns["cardtable"].random = Random(f"dice {seed}")
         before, luck = on_disk(memory, table_id), random.random()
         if seed % 60 == 40:
             memory.crash()
