@@ -18,9 +18,11 @@ import click
 import orjson
 
 from benchmarks.speed import cards, loads, pages, physics, report, sizes
+from benchmarks.speed.arrivals import arrivals
 from benchmarks.speed.growth import growth
 from benchmarks.speed.neighbours.load import neighbours
 from benchmarks.speed.processes import BASELINE, LOOPBACK, PEERS, PLAYHALL, LoadError, Server
+from benchmarks.speed.scale import second_process
 from benchmarks.speed.targets import Findings
 from benchmarks.speed.turns import turns
 from benchmarks.speed.windows import Bench
@@ -38,6 +40,8 @@ _TIMED = _WITH_PEERS | {
     "turns": turns,
     "growth": growth,
     "cards": cards.cards,
+    "arrivals": arrivals,
+    "scale": second_process,
     "physics": physics.physics,
     "pages": pages.pages,
 }

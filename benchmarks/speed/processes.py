@@ -111,7 +111,7 @@ def serving(
     )
     with tempfile.TemporaryDirectory(prefix="playhall-speed-") as data:
         own = {"PLAYHALL_DATA_DIR": data, "PLAYHALL_DATABASE_URL": "", "NODE_ENV": "production"}
-        environment = {**os.environ, **settings, **own}
+        environment = {**os.environ, **own, **settings}
         with _running(command, core, env=environment, stdout=subprocess.DEVNULL) as child:
             _wait_for_answer(name, child, port)
             yield Server(child.pid, name, port, folder=Path(data))

@@ -12,8 +12,8 @@ import math
 import os
 import statistics
 import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 
@@ -73,10 +73,11 @@ def medians(runs: Sequence[Figures]) -> Figures:
 
 @dataclass(frozen=True)
 class Contender:
-    """A server under a load."""
+    """A server under a load. ``meter`` is entered while each window is open."""
 
     server: Server
     generator: Generator
+    meter: Callable[[], AbstractContextManager[None]] = contextlib.nullcontext
 
 
 @dataclass(frozen=True)
@@ -159,7 +160,8 @@ class Bench:
         generator.order("open")
         serving, generating = _Meter(server), _Meter(generator)
         waiting = [_Meter(process) for process in idle - {server, generator}]
-        time.sleep(seconds)
+        with own.meter():
+            time.sleep(seconds)
         used = {
             "cpu": serving.cores(),
             "kernel_share": serving.kernel_share(),

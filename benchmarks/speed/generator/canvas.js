@@ -32,7 +32,7 @@ import { CATCH_UP_SECONDS, gather, spread, Window, within } from "./scenario.js"
  * @property {(mirror: Mirror) => Reader} reader
  */
 
-/** @typedef {Shape & Manner & {clients: number, painters: number, rate: number, witnesses: number}} Load */
+/** @typedef {Shape & Manner & {clients: number, painters: number, rate: number, witnesses: number, ports?: number[]}} Load Viewers go to each of `ports` in turn. */
 
 const JOINING_AT_ONCE = 250;
 const QUIET_MS = 120;
@@ -97,7 +97,9 @@ export class Crowd {
     const first = this.#viewers.length;
     const joined = await gather(count, JOINING_AT_ONCE, (number) => {
       const record = this.#witnesses.get(first + number)?.record ?? null;
-      return this.#dialect.join(this.#address, this.#id, this.#load, record);
+      const { ports = [this.#address.port] } = this.#load;
+      const address = { ...this.#address, port: ports[number % ports.length] };
+      return this.#dialect.join(address, this.#id, this.#load, record);
     });
     this.#viewers.push(...joined);
     await this.#quiet();

@@ -5,6 +5,7 @@
  */
 
 import { createInterface } from "node:readline";
+import { Arrivals } from "./arrivals.js";
 import { Crowd } from "./canvas.js";
 import { LargeBoard } from "./large.js";
 import { Misterio } from "./misterio.js";
@@ -13,6 +14,8 @@ import { Tables } from "./tables.js";
 
 const address = { host: process.argv[2], port: Number(process.argv[3]) };
 
+/** @type {Arrivals} */
+let arrivals;
 /** @type {Crowd} */
 let crowd;
 /** @type {LargeBoard} */
@@ -35,6 +38,14 @@ const orders = {
   },
   admit: (count) => crowd.admit(count),
   stall: () => crowd.stall(),
+
+  async arrivals(load) {
+    arrivals = new Arrivals(address, load);
+    await arrivals.setUp();
+  },
+  renew: () => arrivals.renew(),
+  arrive: (crowd) => arrivals.arrive(crowd),
+  leave: () => arrivals.leave(),
 
   async tables(load) {
     scenario = new Tables(address, load);

@@ -16,14 +16,16 @@ export class Session {
   /** The payload is good only during the call. @type {Line["onMessage"] | null} */
   onEvent = null;
   #prefix;
+  #auth;
   #asked = 0;
 
   /**
    * Long events are skimmed, unless `onEvent` is set before the server answers.
    * @param {Address} address
-   * @param {{namespace?: string, query?: string, deflate?: boolean}} options
+   * @param {{namespace?: string, query?: string, deflate?: boolean, auth?: object}} options
    */
-  constructor(address, { namespace, query = "", deflate = false }) {
+  constructor(address, { namespace, query = "", deflate = false, auth }) {
+    this.#auth = auth ? JSON.stringify(auth) : "";
     this.#prefix = namespace ? `${namespace},` : "";
     this.line = new Line(address, `/socket.io/?EIO=4&transport=websocket${query}`, deflate);
     this.line.onSkipped = () => this.events++;
@@ -49,7 +51,7 @@ export class Session {
     } else if (text === "2") {
       this.line.send("3");
     } else if (text.startsWith("0")) {
-      this.line.send(`40${this.#prefix}`);
+      this.line.send(`40${this.#prefix}${this.#auth}`);
     } else if (text.startsWith("40")) {
       this.sid = JSON.parse(text.slice(text.indexOf("{"))).sid;
       this.line.skims = !this.onEvent;
