@@ -24,10 +24,12 @@ from playhall.rooms import Session
 
 DELTA_REQUIRED = "DELTA_REQUIRED"
 _SYNCS = ["full", "delta"]
+_ROSTERS = ["whole", "brief"]
 _QUERY = {
     "gameId?": {"type": "string", "description": "With none, the first public canvas."},
     "sync?": {"enum": _SYNCS},
     "echoes?": {"type": "string", "description": "`off` to get no `set-pixel`."},
+    "roster?": {"enum": _ROSTERS, "description": "With `sync=delta`: who is named in a crowd."},
     **WATCH,
 }
 
@@ -64,6 +66,8 @@ class CanvasNamespace(Namespace[CanvasClient]):
         sync = connection.query.get("sync") or "full"
         if sync not in _SYNCS:
             raise Refusal(Code.INVALID, "Connect with sync=delta, or with no sync.")
+        if (connection.query.get("roster") or "whole") not in _ROSTERS:
+            raise Refusal(Code.INVALID, "Connect with roster=brief, or with no roster.")
         named = connection.query.get("gameId")
         refusal = no_such_canvas()
         for canvas_id in [named] if named else self._public_ids():
@@ -108,6 +112,7 @@ class CanvasNamespace(Namespace[CanvasClient]):
         is_host = program or self._is_host(session, live)
         viewer = Viewer(connection, session, sync == "delta", is_host, program, started_by)
         viewer.wants_echoes = auth["echoes"] and connection.query.get("echoes") != "off"
+        viewer.brief = viewer.delta and not is_host and connection.query.get("roster") == "brief"
         with self.hall.members.admitting(session):
             self._verdicts.declare(live, viewer, auth["judges"])
             live.join(viewer)

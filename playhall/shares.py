@@ -4,6 +4,7 @@ So a school behind one address can have half of an idle server, and whoever take
 leaves as much again for the others.
 """
 
+import functools
 import ipaddress
 import threading
 from collections import Counter
@@ -12,6 +13,7 @@ from collections.abc import Hashable
 _IPV6_SUBSCRIBER_BITS = 64
 
 
+@functools.lru_cache(256)  # one arrival asks five times
 def network_of(address: str | None) -> str:
     """What counts as one address. An IPv6 subscriber has a whole /64 to choose from."""
     try:

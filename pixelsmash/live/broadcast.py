@@ -14,6 +14,7 @@ from pixelsmash.live import cohorts
 from pixelsmash.live.fanout import NAMESPACE, Fanout, Outgoing, PendingEvents, delta_readers
 from pixelsmash.live.replica import Replica
 from pixelsmash.live.serial import SerialQueue
+from pixelsmash.live.snapshots import Packed, addressed
 from pixelsmash.live.viewers import Viewer, Viewers
 from pixelsmash.rules.board import Changes
 from pixelsmash.rules.canvas import Canvas
@@ -27,7 +28,6 @@ FRAME_SECONDS = 0.05
 _TOLERABLE_DELAY = 0.005
 _KEPT_PATCHES = 40
 _CATCH_UP_SECONDS = 0.016
-_PRESENCE_SECONDS_PER_VIEWER = 0.0002
 
 
 class FrameMetrics:
@@ -44,13 +44,6 @@ class FrameMetrics:
         self.dropped_frames = Counter(
             "playhall_dropped_frames", "Frames that a slow viewer skipped", registry=registry
         )
-
-
-class _Packed(NamedTuple):
-    """The board's part of a snapshot, compressed."""
-
-    seq: int
-    data: state.Json
 
 
 class _Patch(NamedTuple):
@@ -100,10 +93,9 @@ class Broadcast:
         self._rows = state.Rows(canvas.board)
         self._sends = SerialQueue(self.lock, tasks)
         self._frame_scheduled = False
-        self._presence_scheduled = False
         self._next_frame = 0.0
         self._compressions = SerialQueue(self.lock, tasks)  # of snapshots
-        self._packed: _Packed | None = None
+        self._packed: Packed | None = None
         # While a snapshot is being compressed, frames go on, and are kept to follow it.
         self._awaiting = 0
         self._missed: deque[_Patch] = deque(maxlen=_KEPT_PATCHES)
@@ -114,18 +106,6 @@ class Broadcast:
             self._frame_scheduled, now = True, self._tasks.now()
             self._due_at = max(self._next_frame, now)
             self._tasks.after(self._due_at - now, self.send_frame)
-
-    def schedule_presence(self) -> None:
-        """With ``lock`` held: the more viewers, the longer arrivals and departures may wait.
-
-        Sent to all at every frame, arrivals would leave no time to let anyone in.
-        """
-        delay = len(self.viewers.local) * _PRESENCE_SECONDS_PER_VIEWER
-        if delay <= FRAME_SECONDS or self.pending.info_changed:
-            self.schedule_frame()
-        elif not self._presence_scheduled:
-            self._presence_scheduled = True
-            self._tasks.after(delay, self._presence_is_due)
 
     def note_writer(self, sid: str) -> bool:
         """With ``lock`` held. True if several clients are writing, and a frame will store this."""
@@ -155,9 +135,10 @@ class Broadcast:
 
     def game_state(self) -> state.Json:
         """With ``lock`` held: the ``game-state`` object."""
+        game = self._header() | {"players": self.viewers.entries.copy()}
         if self._canvas.board.size > state.MOST_PLAIN_PIXELS:
-            return self._header()
-        return self._header() | {"pixels": self._rows.current()}
+            return game
+        return game | {"pixels": self._rows.current()}
 
     def send_state(self, viewer: Viewer) -> None:
         """Send one viewer the whole state, no older than this call."""
@@ -184,6 +165,7 @@ class Broadcast:
             self._start_frame(storing)
             board = self._canvas.board
             seq, changes = board.seq, board.take_changes()
+            self.pending.listed_arrivals |= self.viewers.roster.refill()
             pending, self.pending = self.pending, PendingEvents()
             if pending.info_changed:
                 pending.items.append(Outgoing("canvas-info", self._info(), delta_readers))
@@ -258,12 +240,6 @@ class Broadcast:
                 return board.seq, event_packet(NAMESPACE, "canvas-patch", board.seq, data)
         return None
 
-    def _presence_is_due(self) -> None:
-        with self.lock:
-            self._presence_scheduled = False
-            if self.pending.header_changed:
-                self.schedule_frame()
-
     def _start_frame(self, storing: float) -> None:
         """The seconds spent ``storing`` its writes count as part of it, up to half a frame."""
         self._frame_scheduled, now = False, self._tasks.now() - min(storing, FRAME_SECONDS / 2)
@@ -299,7 +275,7 @@ class Broadcast:
             game_state, seq = self.game_state(), self._canvas.board.seq
         _deliver(event_packet(NAMESPACE, "game-state", game_state), [viewer], seq)
 
-    def _send_snapshot_and_missed(self, packed: _Packed, viewer: Viewer) -> None:
+    def _send_snapshot_and_missed(self, packed: Packed, viewer: Viewer) -> None:
         self._send_snapshot(packed, [viewer])
         for since, seq, packet in self._missed:
             if since <= viewer.seq < seq:
@@ -315,27 +291,27 @@ class Broadcast:
             if not self._awaiting:
                 self._missed.clear()
 
-    def _pack(self, at_least: int) -> _Packed:
+    def _pack(self, at_least: int) -> Packed:
         """Everyone who arrives while one is being made shares the next."""
 
-        def pack() -> _Packed:
+        def pack() -> Packed:
             packed = self._packed
             if packed is None or packed.seq < at_least:
                 with self.lock:
                     snapshot = delta.snapshot(self._canvas.board)
-                packed = self._packed = _Packed(snapshot.seq, self._compress(snapshot))
+                packed = self._packed = Packed.of(snapshot.seq, self._compress(snapshot))
             return packed
 
         return self._compressions.call(pack)
 
-    def _send_snapshot(self, packed: _Packed, viewers: list[Viewer]) -> None:
+    def _send_snapshot(self, packed: Packed, viewers: list[Viewer]) -> None:
         with self.lock:
-            data = self._header() | packed.data | {"seq": packed.seq}
+            packets = addressed(packed, self._header(), self.viewers.roster, viewers)
             self.viewers.cohorts.take_out(viewers)
-        packet = event_packet(NAMESPACE, "canvas-snapshot", packed.seq, data)
-        for viewer in viewers:
-            viewer.snapshot_bytes = len(packet.wire)
-        _deliver(packet, viewers, packed.seq)
+        for packet, readers in packets:
+            for viewer in readers:
+                viewer.snapshot_bytes = len(packet.wire)
+            _deliver(packet, readers, packed.seq)
 
     def _compress(self, change: delta.Delta) -> state.Json:
         is_slow = change.planes and self._canvas.board.size > state.MOST_PLAIN_PIXELS
@@ -352,7 +328,6 @@ class Broadcast:
             **self._info(),
             "private": self.room.private,
             "seq": self._canvas.board.seq,
-            "players": self.viewers.entries.copy(),
         }
 
 

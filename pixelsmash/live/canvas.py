@@ -16,6 +16,7 @@ from pixelsmash.live.fanout import (
     programs,
 )
 from pixelsmash.live.operations import Crawl, Draft, Operation, Paint, Tick
+from pixelsmash.live.presence import Presence
 from pixelsmash.live.replica import Replica
 from pixelsmash.live.rooms import no_such_canvas
 from pixelsmash.live.schedule import Ticker, TickSchedule
@@ -67,6 +68,7 @@ class LiveCanvas:
         own = weakref.proxy(self)
         self.replica = Replica(own, log, partial(reload, own))
         self._broadcast = Broadcast(room, canvas, tasks, metrics, self.replica, game_time)
+        self._presence = Presence(self._broadcast, tasks)
         self.lock = self._broadcast.lock
         self.viewers = self._broadcast.viewers
         self.game_time = game_time
@@ -267,7 +269,7 @@ class LiveCanvas:
 
         with self.lock:
             audience = may_hear if without or sids is not None else everyone
-            self._broadcast.pending.items.append(Outgoing("chat", line, audience))
+            self._broadcast.pending.items += self._presence.chat(line, audience)
             self._broadcast.schedule_frame()
 
     def send_frame(self) -> None:
@@ -337,30 +339,23 @@ class LiveCanvas:
                 self.submit(step)
 
     def _add(self, viewer: Viewer, *, is_announced: bool) -> None:
-        entry = self.viewers.add(viewer)
-        if is_announced:
-            self._broadcast.pending.arrivals[viewer.sid] = entry
+        entry = self._presence.add(viewer, is_announced=is_announced)
         self._sessions.set_details(viewer.session, RemoteViewer(entry, is_announced))
         self._viewers_changed()
 
     def _add_remote(self, session: Session) -> None:
         if session.details:
-            remote, pending = RemoteViewer(*session.details), self._broadcast.pending
-            self.viewers.add_remote(session, remote.entry)
-            if remote.is_announced:
-                pending.departures.pop(session.sid, None)
-                pending.arrivals[session.sid] = remote.entry
+            self._presence.add_remote(session)
             self._viewers_changed()
 
     def _remove(self, sid: str) -> None:
-        if self.viewers.remove(sid):
-            self._broadcast.pending.departures[sid] = None
+        if self._presence.remove(sid):
             self._viewers_changed()
 
     def _viewers_changed(self) -> None:
         self._update_schedule()
         self._update_host_away()
-        self._broadcast.schedule_presence()
+        self._presence.schedule()
 
     def _update_schedule(self) -> None:
         is_running = self.is_leader and self.viewers.online > 0 and not self.closed

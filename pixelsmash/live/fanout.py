@@ -1,7 +1,7 @@
 """The events that wait for a canvas's next frame, who gets each, and their sending."""
 
 import itertools
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -67,6 +67,16 @@ def delta_readers(viewer: Viewer) -> bool:
     return viewer.delta and (viewer.host or not viewer.behind)
 
 
+def readers_of_whole_roster(viewer: Viewer) -> bool:
+    """The audience of every arrival and departure."""
+    return not viewer.brief and delta_readers(viewer)
+
+
+def readers_of_brief_roster(viewer: Viewer) -> bool:
+    """The audience of ``crowd``."""
+    return viewer.brief and not viewer.behind
+
+
 class Outgoing(NamedTuple):
     """An event, and who gets it: ``audience``, among the sockets of ``player`` if it is given."""
 
@@ -95,7 +105,23 @@ class PendingEvents:
     items: list[Outgoing | Echo] = field(default_factory=list)
     arrivals: dict[str, state.Json] = field(default_factory=dict)
     departures: dict[str, None] = field(default_factory=dict)
+    listed_arrivals: dict[str, state.Json] = field(default_factory=dict)
+    listed_departures: dict[str, None] = field(default_factory=dict)
     info_changed: bool = False
+
+    def arrive(self, sid: str, entry: state.Json, *, is_listed: bool) -> None:
+        """Announce a socket, or its new name or role."""
+        self.arrivals[sid] = entry
+        self.departures.pop(sid, None)
+        if is_listed:
+            self.listed_arrivals[sid] = entry
+            self.listed_departures.pop(sid, None)
+
+    def depart(self, sid: str, *, was_listed: bool) -> None:
+        """Announce that a socket has gone."""
+        self.departures[sid] = None
+        if was_listed:
+            self.listed_departures[sid] = None
 
     @property
     def header_changed(self) -> bool:
@@ -109,8 +135,7 @@ class PendingEvents:
 
     def outgoing(self, *, with_echoes: bool) -> Iterator[Outgoing]:
         """The events to send. Nobody acts before arriving or after leaving."""
-        if self.arrivals:
-            yield Outgoing("players", self.arrivals, delta_readers)
+        yield from _players(self.arrivals, self.listed_arrivals)
         for are_echoes, run in itertools.groupby(self.items, lambda item: isinstance(item, Echo)):
             if not are_echoes:
                 yield from (item for item in run if isinstance(item, Outgoing))
@@ -120,8 +145,14 @@ class PendingEvents:
                     pixel for echo in echoes for pixel in state.pixels(echo.stroke, echo.writer)
                 ]
                 yield Outgoing("set-pixel", pixels, readers_of_echoes)
-        if self.departures:
-            yield Outgoing("players", self.departures, delta_readers)
+        yield from _players(self.departures, self.listed_departures)
+
+
+def _players(of_all: Mapping[str, object], of_listed: Mapping[str, object]) -> Iterator[Outgoing]:
+    if of_all:
+        yield Outgoing("players", of_all, readers_of_whole_roster)
+    if of_listed:
+        yield Outgoing("players", of_listed, readers_of_brief_roster)
 
 
 class Fanout:

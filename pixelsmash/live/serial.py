@@ -31,13 +31,14 @@ class SerialQueue:
                 self._waiting.append(job)
                 return
             self._is_running = True
-        try:
-            job()
-        finally:
-            self._start_waiting()
+        self._run_now(job)
 
     def call(self, job: Callable[[], T]) -> T:
         """As ``submit``, and wait for what ``job`` gives or raises."""
+        with self._lock:
+            was_running, self._is_running = self._is_running, True
+        if not was_running:
+            return self._run_now(job)
         outcome: Future[T] = Future()
 
         def run() -> None:
@@ -48,6 +49,12 @@ class SerialQueue:
 
         self.submit(run)
         return outcome.result()
+
+    def _run_now(self, job: Callable[[], T]) -> T:
+        try:
+            return job()
+        finally:
+            self._start_waiting()
 
     def _start_waiting(self) -> None:
         with self._lock:

@@ -1,10 +1,12 @@
 """A canvas's viewers: the connections to it, and how far each has got."""
 
+from collections import OrderedDict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pixelsmash.live.cohorts import Cohorts
+from pixelsmash.live.roster import Roster
 from pixelsmash.rules.canvas import Canvas
 from pixelsmash.rules.pixels import Painter, Player
 from pixelsmash.views import state
@@ -31,6 +33,7 @@ class Viewer:
     A ``program`` is a host that came with the token, or that is embedded in the server.
     One with a name of its own has no account, and is muted with the one that it was ``started_by``.
     ``queued`` is false if the last state went straight out, so that it cannot be slow.
+    One with a ``brief`` roster is told only of the listed, and of itself. A host never is.
     ``knows_erased`` are the erased accounts that an embedded program has dropped by itself.
     """
 
@@ -41,6 +44,7 @@ class Viewer:
     program: bool = False
     started_by: Account | None = None
     wants_echoes: bool = True
+    brief: bool = False
     has_read_draft: bool = False
     seq: int = -1
     behind: bool = False
@@ -88,13 +92,14 @@ class Viewers:
         self.followers: set[Viewer] = set()  # of writes
         self.cohorts = Cohorts[Viewer]()
         self.by_player: dict[Player, set[Viewer]] = {}
-        self.entries: dict[str, state.Json] = {}
+        self.roster = Roster()
+        self.entries = self.roster.entries
         self._canvas = canvas
         self._remote: dict[str, Painter] = {}
         self._hosts: dict[str, bool] = {}  # whether each is a program
         self._embedded: set[str] = set()
         self._judges: dict[str, tuple[str, ...]] = {}
-        self._departed: dict[str, Painter] = {}
+        self._departed = OrderedDict[str, Painter]()
 
     @property
     def online(self) -> int:
@@ -145,8 +150,9 @@ class Viewers:
 
     def remove(self, sid: str) -> bool:
         """Remove a socket. False if it had gone already."""
-        if self.entries.pop(sid, None) is None:
+        if sid not in self.entries:
             return False
+        self.roster.remove(sid)
         if viewer := self.local.pop(sid, None):
             self.cohorts.remove(viewer)
             self.followers.discard(viewer)
@@ -160,7 +166,7 @@ class Viewers:
         if not self._canvas.has_forgotten(painter.account_id):
             self._departed[sid] = painter
         if len(self._departed) > _MOST_DEPARTED:
-            del self._departed[next(iter(self._departed))]
+            self._departed.popitem(last=False)
         return True
 
     def painter_of(self, sid: str) -> Painter | None:
@@ -183,14 +189,14 @@ class Viewers:
     def drop_forgotten(self) -> None:
         """Forget the erased among those who have left."""
         gone = self._canvas.forgotten_ids
-        self._departed = {sid: p for sid, p in self._departed.items() if p.unless(gone)}
+        self._departed = OrderedDict((s, p) for s, p in self._departed.items() if p.unless(gone))
 
     def _known(self) -> list[Painter]:
         local = (viewer.painter for viewer in self.local.values())
         return [*local, *self._remote.values(), *self._departed.values()]
 
     def _set_entry(self, session: Session, entry: state.Json) -> None:
-        self.entries[session.sid] = entry
+        self.roster.put(session.sid, entry)
         if "host" in entry:
             self._hosts[session.sid] = "program" in entry
         if session.judges:

@@ -19,7 +19,8 @@ Message = tuple[int, bool, bytes]
 
 def handshake(site: Site, canvas_id: str) -> bytes:
     """The request for a canvas in delta mode. It offers compression, as a browser does."""
-    query = urlencode({"EIO": 4, "transport": "websocket", "gameId": canvas_id, "sync": "delta"})
+    canvas = {"gameId": canvas_id, "sync": "delta", "roster": "brief"}
+    query = urlencode({"EIO": 4, "transport": "websocket", **canvas})
     account = f"Authorization: Bearer {site.uuid}\r\n" if site.uuid else ""
     return (
         f"GET {site.prefix}/socket.io/?{query} HTTP/1.1\r\n"

@@ -56,6 +56,7 @@ SENDS = {
             GameStateSchema(exclude=["pixels"]),
             {
                 "placard": _PLACARD,
+                "crowd?": int,
                 "colorPlane": PLANE,
                 "ownerPlane": PLANE,
                 "owners": _OWNERS,
@@ -79,6 +80,10 @@ SENDS = {
     "players": ServerEvent(
         "With `sync=delta`: by socket id, who joined or changed name, and with null who left.",
         mapping(nullable(PainterSchema)),
+    ),
+    "crowd": ServerEvent(
+        "With `roster=brief`: how many sockets are here, or 0 once `players` has them all.",
+        record(size=int),
     ),
     "canvas-info": ServerEvent(
         "With `sync=delta`: the hosts' settings, when one changes.",
@@ -106,6 +111,7 @@ SENDS = {
                 "accountId?": int | None,
                 "metadata?": str | None,
                 "winner?": str,
+                "players?": mapping(PainterSchema),
                 "translations?": dict[str, str],
             }
         ),

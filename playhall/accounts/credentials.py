@@ -47,5 +47,6 @@ def require_account(accounts: Accounts, uuid: str | None, own: Account | None = 
 
 def cookie_account(accounts: Accounts, request: Request) -> Account | None:
     """The account that the cookie names, if the cookie counts."""
-    found = cookies.recall(accounts, request) if is_same_origin(request) else None
+    counts = "HTTP_COOKIE" in request.environ and is_same_origin(request)
+    found = cookies.recall(accounts, request) if counts else None
     return found.account if found else None

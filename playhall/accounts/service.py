@@ -95,6 +95,9 @@ class Accounts:
     def find_all(self, credentials: Collection[str]) -> dict[str, Account]:
         """Those of some uuids that are accounts here."""
         given = {fingerprint(credential.lower()): credential for credential in credentials}
+        if len(given) == 1:  # as most browsers have, which needs no ORM
+            [credential] = given.values()
+            return {credential: account} if (account := self.find(credential)) else {}
         query = select(AccountRow).where(AccountRow.fingerprint.in_(given))
         with self._database.reading() as session:
             rows = session.scalars(query) if given else ()

@@ -85,6 +85,7 @@ class RedisBus(Bus):
         self._answered: dict[str, set[str]] = {}  # the nodes, by a ping's token
         self._is_closed = False
         self._is_down = True
+        self._has_resynced = False
         self._listener: int | None = None
         self._position = (0, 0)
         self._stuck_at: tuple[int, int] | None = None
@@ -256,6 +257,7 @@ class RedisBus(Bus):
                 self._is_down = True
                 time.sleep(RETRY_SECONDS)
                 continue
+            self._has_resynced = False
             for entry_id, fields in found[0][1] if found else ():
                 cursor = entry_id
                 run_logged(partial(self._take, fields[b""]))
@@ -279,6 +281,11 @@ class RedisBus(Bus):
             run_logged(partial(self._publish, name, encoded))
 
     def _publish(self, name: str, encoded: bytes) -> None:
+        # Every process asks when one starts. One answer follows all the requests of a reading.
+        if name == _name_of(_Resync):
+            if self._has_resynced:
+                return
+            self._has_resynced = True
         if name not in self._kinds:
             self._kinds = {_name_of(kind): kind for kind in self._events.kinds()}
         if kind := self._kinds.get(name):

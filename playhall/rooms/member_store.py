@@ -1,10 +1,11 @@
 """Which accounts are in which rooms. A closed tab changes nothing here."""
 
 import math
+import time
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from playhall.accounts.personal_data import require_unerased
@@ -27,6 +28,16 @@ _MEMBER = Statement(
     )
 )
 _BARS = Statement(select(BarRow.account_id).filter_by(room_id=bindparam("room")))
+_ROOM = Statement(
+    select(RoomRow.number)
+    .filter_by(id=bindparam("room"))
+    .with_for_update(read=True, key_share=True)
+)
+_IS_ERASED = Statement(
+    select(AccountRow.is_erased).filter_by(id=bindparam("account")).with_for_update(read=True)
+)
+_COLUMNS = ("room_id", "account_id", "watching", "to_move", "joined_at")
+_INSERT = Statement(insert(MemberRow).values({name: bindparam(name) for name in _COLUMNS}))
 
 
 class Member(NamedTuple):
@@ -74,6 +85,8 @@ class MemberStore:
         if before and (watching or not before.watching):
             self.require_unbarred(room_id, account_id)
             return before
+        if before is None and self._add_newcomer(room_id, account_id, watching=watching):
+            return None
         with self._database.writing(room_id) as session:
             require_room_row(session, room_id)
             require_unerased(session, account_id)
@@ -164,6 +177,20 @@ class MemberStore:
             return [
                 (Room.of(room), Member.of(own)) for room, own in session.execute(query.limit(most))
             ]
+
+    def _add_newcomer(self, room_id: str, account_id: int, *, watching: bool) -> bool:
+        """The usual case, in which a crowd shares its commits. False if anything is in the way."""
+        with self._database.transaction(room_id) as db:
+            if (
+                _ROOM.scalar(db, room=room_id) is None
+                or _IS_ERASED.scalar(db, account=account_id)
+                or _BARS.rows(db, room=room_id)
+                or _MEMBER.rows(db, room=room_id, account=account_id)
+            ):
+                return False
+            values = room_id, account_id, watching, False, time.time()
+            _INSERT.run(db, [dict(zip(_COLUMNS, values, strict=True))])
+        return True
 
     def _require_unbarred(self, session: Session, room_id: str, account_id: int) -> None:
         query = select(BarRow.account_id, BarRow.until).filter_by(room_id=room_id)

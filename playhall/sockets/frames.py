@@ -44,16 +44,19 @@ def offers_deflate(extensions: str) -> bool:
 
 def frame(opcode: int, payload: bytes, *, deflate: bool = False) -> bytes:
     """A whole message. With ``deflate`` it is compressed, if it is long enough to gain by that."""
-    first = _FINAL | opcode
     if deflate and len(payload) >= _SMALLEST_DEFLATED:
-        payload = compress_open(payload)[: -len(_FLUSH_MARK)]
-        first |= _DEFLATED
-    size = len(payload)
+        return deflated_frame(opcode, compress_open(payload))
+    first, size = _FINAL | opcode, len(payload)
     if size < 126:
         return bytes((first, size)) + payload
     if size < 65536:
         return struct.pack("!BBH", first, 126, size) + payload
     return struct.pack("!BBQ", first, 127, size) + payload
+
+
+def deflated_frame(opcode: int, deflated: bytes) -> bytes:
+    """A whole message, from what ``compress_open`` made of it."""
+    return frame(opcode | _DEFLATED, deflated[: -len(_FLUSH_MARK)])
 
 
 def close_frame(code: int, reason: str = "") -> bytes:

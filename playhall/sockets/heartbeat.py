@@ -5,7 +5,6 @@ timers, or wait behind an upload. static/client/watchdog.js is the other end.
 """
 
 from collections.abc import Callable
-from urllib.parse import parse_qs
 from wsgiref.types import WSGIEnvironment
 
 from playhall.tasks import Tasks
@@ -15,7 +14,7 @@ HEARTBEAT_SECONDS = 4.0
 
 def wants_heartbeat(environ: WSGIEnvironment) -> bool:
     """Whether the request has the query ``heartbeat=1``."""
-    return parse_qs(environ.get("QUERY_STRING", "")).get("heartbeat") == ["1"]
+    return "heartbeat=1" in environ.get("QUERY_STRING", "").split("&")
 
 
 def start_heartbeat(tasks: Tasks, beat: Callable[[], bool]) -> None:

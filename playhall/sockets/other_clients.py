@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Iterable
-from urllib.parse import parse_qs
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from flask import Flask, Response
@@ -36,7 +35,7 @@ class OtherClients:
         if path.startswith(_PREFIX):
             if path.removeprefix(_PREFIX) in _FILES:
                 return self._flask_app(environ, start_response)
-            if parse_qs(environ.get("QUERY_STRING", "")).get("EIO") == ["3"]:
+            if "EIO=3" in environ.get("QUERY_STRING", "").split("&"):
                 self._warn()
         return self._with_sockets(environ, start_response)
 

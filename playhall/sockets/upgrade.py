@@ -59,7 +59,7 @@ def serve_websocket(
     open_websockets: set[WebSocket] = environ.get(OPEN_WEBSOCKETS, set())
     reader = None
     try:
-        websocket.write(response)
+        websocket.write_soon(response)
         open_websockets.add(websocket)
         reader = handler(websocket)
     except Exception as error:  # noqa: BLE001

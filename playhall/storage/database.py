@@ -111,10 +111,12 @@ class Database:
             yield session
 
     @contextmanager
-    def transaction(self) -> Iterator[Connection]:
+    def transaction(self, alone_on: str | None = None) -> Iterator[Connection]:
         """As ``writing``, with no ORM, for what happens at every move."""
         begin = self._group_commit.transaction if self._group_commit else self.main.begin
         with self.guarded(), begin() as connection:
+            if not self._group_commit:
+                begin_write(connection, alone_on)
             yield connection
 
     def commit_now(self, work: Callable[[Connection], object]) -> None:

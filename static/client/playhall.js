@@ -16,6 +16,7 @@ import { Table } from "./table/table.js";
  * @typedef {import("./api.js").ApiOptions & Platform} PlayhallOptions
  * @typedef {{name?: string, private?: boolean} & Record<string, unknown>} RoomOptions
  * @typedef {{watch?: boolean}} JoinOptions
+ * @typedef {JoinOptions & {briefRoster?: boolean}} CanvasOptions
  */
 
 export class Playhall extends Api {
@@ -56,7 +57,7 @@ export class Playhall extends Api {
 
   /**
    * @param {string} id
-   * @param {JoinOptions} [options]
+   * @param {CanvasOptions} [options]
    */
   joinCanvas(id, options) {
     return enter(this.canvas(id, options));
@@ -86,10 +87,11 @@ export class Playhall extends Api {
   /**
    * A canvas whose connection is not open yet.
    * @param {string} id
-   * @param {JoinOptions & {auth?: object}} [options]
+   * @param {CanvasOptions & {auth?: object}} [options]
    */
-  canvas(id, { watch, auth } = {}) {
-    const query = { gameId: id, sync: "delta", ...watching(watch) };
+  canvas(id, { watch, briefRoster, auth } = {}) {
+    const roster = briefRoster ? "brief" : "whole";
+    const query = { gameId: id, sync: "delta", roster, ...watching(watch) };
     return new Canvas(id, this.connection("/", query, auth), this.platform.unzlib);
   }
 

@@ -29,7 +29,8 @@ import { ToolState } from "./tool-state.js";
 
 const stage = find("#stage", HTMLElement);
 const canvasId = stage.dataset.canvasId ?? "";
-const room = Room.onNamespace(canvasId, "/", { gameId: canvasId, sync: "delta", echoes: "off" });
+const query = { gameId: canvasId, sync: "delta", echoes: "off", roster: "brief" };
+const room = Room.onNamespace(canvasId, "/", query);
 const board = new Board(room.connection);
 const toolState = new ToolState();
 const roster = new Roster();

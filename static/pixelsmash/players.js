@@ -50,6 +50,7 @@ export function mountPlayers(room, roster, rules) {
     showPlayers(room, people(), {
       whisperTo: (person) => chat.composer.whisperTo(person),
       hostButton: undoButton,
+      unlisted: roster.unlisted,
     });
     rules.setMe(roster.me);
     rules.setHost(roster.me?.host ?? false);
@@ -58,7 +59,8 @@ export function mountPlayers(room, roster, rules) {
 
   connection.on(
     "chat",
-    ({ id, accountId, from, message, translations, metadata, sid, to, host, aside }) => {
+    ({ id, accountId, from, message, translations, metadata, sid, to, host, aside, players }) => {
+      if (players) roster.meet(players);
       const text = textIn(language, { ...translations, en: message });
       if (from === "server" && !accountId) return chat.show({ text, role: "server" });
       // A client may put anything in `from`. Only a program, shown as one, is taken at its word.
@@ -80,8 +82,14 @@ export function mountPlayers(room, roster, rules) {
     },
   );
 
-  connection.on("canvas-snapshot", (_seq, { players }) => {
+  connection.on("canvas-snapshot", (_seq, { players, crowd = 0 }) => {
+    roster.crowd = crowd;
     roster.reset(players, connection.sid);
+    showRoster();
+  });
+
+  connection.on("crowd", ({ size }) => {
+    roster.crowd = size;
     showRoster();
   });
 
@@ -91,7 +99,7 @@ export function mountPlayers(room, roster, rules) {
     showRoster();
     if (roster.me?.host && !wasHost) toast(t("You are the host now."));
     // Where the chat is for guesses, the scores beside it say who is here.
-    if (roster.people.size > MOST_ANNOUNCED || rules.isSketch) return;
+    if (roster.people.size + roster.unlisted > MOST_ANNOUNCED || rules.isSketch) return;
     for (const { name } of joined) chat.show({ text: t("{name} joined", { name }) });
     for (const { name } of left) chat.show({ text: t("{name} left", { name }) });
   });
@@ -105,7 +113,7 @@ export function mountPlayers(room, roster, rules) {
  * @param {import("../playhall/chat/transcript.js").Person} to
  */
 async function whisper(connection, roster, line, { id, name }) {
-  const sids = roster.people.get(id)?.sids ?? [];
+  const sids = roster.socketsOf(id);
   if (sids.length === 0) toast(t("{name} is no longer here.", { name }), "refusal");
   const answers = await Promise.all(sids.map((to) => connection.attempt("chat", { ...line, to })));
   return answers.some(Boolean);

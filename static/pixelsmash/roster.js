@@ -7,13 +7,21 @@ import { tellApart } from "../playhall/names.js";
  * @typedef {import("../playhall/room/players-panel.js").Player & {sids: string[]}} Person
  */
 
+/** How many of a crowd's unlisted speakers can be answered with a whisper. */
+const MOST_MET = 200;
+
+/** In a crowd, only a host is told of everyone. The others' `people` are the first to come. */
 export class Roster {
+  /** How many sockets there are, or 0 if all are known. */
+  crowd = 0;
   /** @type {Map<number | string, Person>} By account, or by socket for a player with none. */
   people = new Map();
   /** @type {Person | null} */
   me = null;
   /** @type {Map<string, Player>} */
   #players = new Map();
+  /** @type {Map<string, Player>} Those whom only the chat has named, the latest last. */
+  #met = new Map();
   /** @type {string | undefined} */
   #mySid;
 
@@ -35,6 +43,7 @@ export class Roster {
     for (const [sid, player] of Object.entries(changes)) {
       if (player) this.#players.set(sid, player);
       else this.#players.delete(sid);
+      this.#met.delete(sid);
     }
     const before = this.people;
     this.people = peopleBehind(this.#players);
@@ -42,10 +51,35 @@ export class Roster {
     return { joined: missingFrom(before, this.people), left: missingFrom(this.people, before) };
   }
 
+  /** @param {Record<string, Player>} players Of a chat line, who are not listed. */
+  meet(players) {
+    for (const [sid, player] of Object.entries(players)) {
+      this.#met.delete(sid);
+      this.#met.set(sid, player);
+    }
+    for (const sid of [...this.#met.keys()].slice(0, -MOST_MET)) this.#met.delete(sid);
+  }
+
+  /** How many more are here than `people`. */
+  get unlisted() {
+    return Math.max(0, this.crowd - this.#players.size);
+  }
+
   /** @param {string | undefined} sid */
   personAt(sid = "") {
-    const player = this.#players.get(sid);
-    return player && !player.program ? this.people.get(player.id ?? sid) : undefined;
+    const player = this.#players.get(sid) ?? this.#met.get(sid);
+    if (!player || player.program) return undefined;
+    const id = player.id ?? sid;
+    return this.people.get(id) ?? peopleBehind(new Map([[sid, player]])).get(id);
+  }
+
+  /**
+   * One who is not listed may have left since, so only the socket that spoke last is given.
+   * @param {number | string} id
+   */
+  socketsOf(id) {
+    const met = [...this.#met].filter(([sid, player]) => (player.id ?? sid) === id);
+    return this.people.get(id)?.sids ?? met.slice(-1).map(([sid]) => sid);
   }
 
   get hasProgram() {

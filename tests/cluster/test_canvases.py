@@ -1,13 +1,16 @@
 """A canvas that two servers have open."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 
 import msgspec
 
+from pixelsmash.live.roster import MOST_LISTED
 from tests.cluster.seen import agreed_colors, read, state_on
 from tests.harness.accounts import bearer, new_account
+from tests.harness.engineio_wire import RawWebSocket
 from tests.harness.refusals import event_refusal
 from tests.harness.waiting import wait_until
 from tests.pixelsmash.contract.canvases import Canvas, colors_of, paint, pixel, state_at, worm
@@ -52,6 +55,24 @@ def test_players_see_each_other_whisper_and_are_kicked(east, west, view):
         assert host.call("kick", {"sid": victim.sid})["ok"]
         assert victim.take("removed")["code"] == "KICKED"
     host.take("game-state", lambda state: list(state["players"]) == [host.sid])
+
+
+def test_a_brief_roster_counts_and_names_the_crowd_of_the_other_server(
+    east, west, open_client
+):
+    canvas = Canvas.create(east)
+    query = {"gameId": canvas.id, "sync": "delta", "roster": "brief"}
+    first = open_client(east.url, query=query)
+    with ExitStack() as crowd:
+        for _ in range(MOST_LISTED):
+            crowd.enter_context(closing(RawWebSocket(west.url, **query)))
+        bob = open_client(west.url, query=query, auth={"uuid": new_account(west, "Bob")["uuid"]})
+        first.take("crowd", lambda crowd: crowd["size"] == MOST_LISTED + 2)
+        bob.call("chat", {"message": "over here"})
+        assert first.take("chat")["players"][bob.sid]["name"] == "Bob"
+        assert not any(bob.sid in news for news in first.received("players"))
+    first.take("players", lambda news: bob.sid in news)
+    first.take("crowd", lambda crowd: crowd["size"] == 0)
 
 
 def test_a_host_rules_the_players_of_the_other_server(east, west, view):

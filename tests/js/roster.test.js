@@ -34,3 +34,16 @@ test("a program is not a person, even on a person's account", () => {
   assert.equal(roster.personAt("bot"), undefined);
   assert.equal(roster.isProgram("bot"), true);
 });
+
+test("in a crowd, a speaker who is not listed has a name and can be answered", () => {
+  const roster = new Roster();
+  roster.crowd = 500;
+  roster.reset({ me: ADA }, "me");
+  roster.meet({ old: { id: 2, name: "Bo" } });
+  roster.meet({ new: { id: 2, name: "Bo" } });
+  assert.equal(roster.personAt("old").name, "Bo");
+  assert.deepEqual(roster.socketsOf(2), ["new"]);
+  assert.deepEqual([roster.people.size, roster.unlisted], [1, 499]);
+  for (let number = 0; number < 200; number++) roster.meet({ [`s${number}`]: ADA });
+  assert.equal(roster.personAt("new"), undefined);
+});

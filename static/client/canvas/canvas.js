@@ -45,6 +45,8 @@ export class Canvas extends JoinedRoom {
   mirror;
   /** @type {Map<string, CanvasPlayer>} By socket id. */
   players = new Map();
+  /** With `briefRoster`: how many sockets are here, or 0 if `players` has them all. */
+  crowd = 0;
   settings = /** @type {CanvasSettings} */ ({});
   /** @type {CanvasPrompt} What the host tells this player alone. */
   prompt = {};
@@ -113,12 +115,14 @@ export class Canvas extends JoinedRoom {
    */
   async receive(event, [first, second]) {
     if (event === "players") this.#mergePlayers(first);
+    if (event === "crowd") this.crowd = first.size;
     if (event === "prompt") this.prompt = first;
     if (event === "disconnect") this.prompt = {};
     if (event === "canvas-info") this.#takeSettings(first);
     if (event === "canvas-patch" || event === "canvas-snapshot") await this.mirror.settled();
     if (event === "canvas-snapshot") {
       this.#takeSettings(second);
+      this.crowd = second.crowd ?? 0;
       this.players.clear();
       this.#mergePlayers(second.players);
       this.isReady = !this.ending;

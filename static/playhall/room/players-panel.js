@@ -27,8 +27,9 @@ const MOST_LISTED = 100;
  * @param {object} [extras]
  * @param {(player: Player) => void} [extras.whisperTo] For a game that has whispers.
  * @param {(player: Player) => HTMLElement} [extras.hostButton] One more of the host's powers.
+ * @param {number} [extras.unlisted] How many more there are than `players`.
  */
-export function showPlayers(room, players, { whisperTo, hostButton } = {}) {
+export function showPlayers(room, players, { whisperTo, hostButton, unlisted = 0 } = {}) {
   const labelled = tellApart(players);
   const myself = labelled.filter(({ id }) => id === me?.id);
   const others = labelled.filter(({ id }) => id !== me?.id);
@@ -36,7 +37,7 @@ export function showPlayers(room, players, { whisperTo, hostButton } = {}) {
   const search = find("#roster-search", HTMLInputElement);
   const wanted = search.value.trim().toLowerCase();
   search.hidden = others.length <= MOST_LISTED && !search.value;
-  search.oninput = () => showPlayers(room, players, { whisperTo, hostButton });
+  search.oninput = () => showPlayers(room, players, { whisperTo, hostButton, unlisted });
   const found = others.filter(({ name }) => name.toLowerCase().includes(wanted));
   const rows = [...myself, ...found.slice(0, MOST_LISTED)].map((row) => ({ ...row, canKick }));
 
@@ -58,7 +59,11 @@ export function showPlayers(room, players, { whisperTo, hostButton } = {}) {
     return row;
   });
   find("#alone", HTMLElement).hidden = others.length > 0;
-  setPanelCount("players", players.length);
+  setPanelCount("players", players.length + unlisted);
+  const note = find("#unlisted", HTMLElement);
+  const count = unlisted + found.slice(MOST_LISTED).length;
+  note.hidden = count === 0;
+  note.textContent = t("And {count} more in the crowd.", { count });
 }
 
 /** @param {Player} player */

@@ -114,8 +114,10 @@ const scenarios = {
   async canvas() {
     const ada = await person("Ada");
     const { id } = await ada.createCanvas({ width: 300, colors: 1000 });
-    const [mine, other] = [await ada.joinCanvas(id), await new Playhall(url).joinCanvas(id)];
+    const mine = await ada.joinCanvas(id);
+    const other = await new Playhall(url).joinCanvas(id, { briefRoster: true });
     await mine.until(() => mine.players.size === 2);
+    assert.deepEqual([other.players.size, other.crowd], [2, 0]);
     const row = (y) => Array.from({ length: 300 }, (_, x) => ({ x, y, color: 999 - x }));
     await mine.paintAll([...row(0), ...row(299)]);
     await other.until(() => other.colorAt(299, 299) === 700);

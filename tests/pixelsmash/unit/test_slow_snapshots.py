@@ -138,7 +138,7 @@ def test_every_cohort_gets_the_chat_once_and_before_its_patch(memory, large, mon
 def test_a_large_crowd_hears_of_arrivals_together_unless_a_frame_comes_sooner(
     memory, large, monkeypatch, is_painted
 ):
-    monkeypatch.setattr("pixelsmash.live.broadcast._PRESENCE_SECONDS_PER_VIEWER", 0.5)
+    monkeypatch.setattr("pixelsmash.live.presence._NEWS_SECONDS_PER_VIEWER", 0.5)
     before = len(large.painter.received("players"))
     newcomers = set()
     for _ in range(3):
