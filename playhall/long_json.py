@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 import orjson
 
-from playhall.slices import LARGE_BYTES, admit_large, give_way, release_large
+from playhall.slices import LARGE_BYTES, admit_large, free_later, give_way, release_large
 
-PIECE_BYTES = 16 * 1024
+PIECE_BYTES = 8 * 1024
 _DEEPEST_CUT = 254  # a comma's level is kept in a byte
 _STEPS = bytes(1 if byte in b"[{" else 255 if byte in b"]}" else 0 for byte in range(256))
 
@@ -25,7 +25,9 @@ def parse(text: bytes, deepest: int, piece_bytes: int = PIECE_BYTES) -> object:
     documents: list[object] = []
     is_admitted = len(text) > LARGE_BYTES and admit_large()
     try:
-        _Parser(text, deepest, piece_bytes).fill(documents, 0, len(text), 1)
+        parser = _Parser(text, deepest, piece_bytes)
+        parser.fill(documents, 0, len(text), 1)
+        free_later(parser.pieces[::-1])
     finally:
         if is_admitted:
             release_large()
@@ -38,15 +40,16 @@ class _Parser:
     """The whole text is level 1, and what is inside its outermost brackets is level 2."""
 
     def __init__(self, text: bytes, deepest: int, piece_bytes: int) -> None:
+        self.pieces: list[object] = []  # each before those that are inside it
         self._text = text
         self._piece_bytes = piece_bytes
         # For each byte of the text: its level if it is a comma, and whether it is a bracket.
         self._commas, self._brackets = bytearray(), bytearray()
-        level, is_in_string = 1, False
+        level, is_in_string, scan_bytes = 1, False, 4 * piece_bytes
         while (at := len(self._commas)) < len(text):
-            part = _without_escapes(text[at : at + piece_bytes])
+            part = _without_escapes(text[at : at + scan_bytes])
             if part.endswith(b"\\"):
-                part = _without_escapes(text[at : at + piece_bytes + 1])
+                part = _without_escapes(text[at : at + scan_bytes + 1])
             codes = np.frombuffer(part, np.uint8)
             is_outside = np.logical_xor.accumulate(codes == ord('"')) == is_in_string
             steps = np.frombuffer(part.translate(_STEPS), np.int8) * is_outside
@@ -69,13 +72,14 @@ class _Parser:
             is_long = stop - at > self._piece_bytes and level < _DEEPEST_CUT
             first = self._brackets.find(1, at, stop) if is_long else -1
             if first < 0:
-                members = orjson.loads(form % text[at:stop])
+                self.pieces.append(members := orjson.loads(form % text[at:stop]))
             else:  # one long member, which is first read with nothing between its brackets
                 last = self._brackets.rfind(1, at, stop)
                 members = orjson.loads(form % (text[at : first + 1] + text[last:stop]))
                 member, *others = (members if is_list else members.values()) or [None]
                 if others or member not in ([], {}):
                     raise orjson.JSONDecodeError("unmatched bracket", "", 0)
+                self.pieces.append(members)
                 give_way()
                 self.fill(member, first + 1, last, level + 1)
             if not members and (at, stop) != (start, end):

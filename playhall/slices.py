@@ -6,13 +6,16 @@ a wait: other tasks may run meanwhile, so make none inside a database transactio
 
 import itertools
 from collections.abc import Iterable, Iterator
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
+
+import orjson
 
 T = TypeVar("T")
 # Whose time a message takes: an account's id, or for guests their address.
 User = int | str
 
 LARGE_BYTES = 64 * 1024
+_SIZED = (list, range, tuple)
 _ITEMS = 128  # at a few microseconds each
 
 
@@ -27,6 +30,9 @@ class Scheduler(Protocol):
 
     def end_message(self) -> None:
         """Stop counting, and ``release_large``."""
+
+    def free_later(self, pieces: list[Any]) -> None:
+        """Keep ``pieces`` until this task's message ends, if it has one, and then ``drain`` it."""
 
     def admit_large(self) -> bool:
         """Wait until few other tasks hold a large input. False if this one holds one already."""
@@ -75,6 +81,20 @@ def release_large() -> None:
         _scheduler.release_large()
 
 
+def free_later(pieces: list[Any]) -> None:
+    """Have the parts of a large input freed one by one, last first, after its message."""
+    if _scheduler:
+        _scheduler.free_later(pieces)
+
+
+def drain(items: list[Any], size: int) -> None:
+    """Empty a list, ``size`` at a time, since freeing many objects is long work too."""
+    while len(items) > size:
+        del items[-size:]
+        give_way()
+    items.clear()
+
+
 def chunks(items: Iterable[T], size: int = _ITEMS) -> Iterator[list[T]]:
     """``items`` in lists of ``size``, giving way after each full one."""
     rest = iter(items)
@@ -86,6 +106,33 @@ def chunks(items: Iterable[T], size: int = _ITEMS) -> Iterator[list[T]]:
 
 def sliced(items: Iterable[T], size: int = _ITEMS) -> Iterable[T]:
     """``items``, giving way after each ``size`` of them. A short list never does."""
-    if isinstance(items, list) and len(items) < size:
+    if isinstance(items, _SIZED) and len(items) < size:
         return items
     return itertools.chain.from_iterable(chunks(items, size))
+
+
+def json_array(items: Iterable[T], size: int = _ITEMS) -> list[T] | orjson.Fragment:
+    """``items`` for orjson: a list, or if there are ``size`` or more, their JSON."""
+    parts = chunks(items, size)
+    if len(first := next(parts, [])) < size:
+        return first
+    return _joined(b"[", itertools.chain([first], parts), b"]")
+
+
+def json_object(
+    pairs: Iterable[tuple[Any, T]], size: int = _ITEMS
+) -> dict[Any, T] | orjson.Fragment:
+    """As ``json_array``, for a dict."""
+    parts = map(dict, chunks(pairs, size))
+    if len(first := next(parts, {})) < size:
+        return first
+    return _joined(b"{", itertools.chain([first], parts), b"}")
+
+
+def _joined(opening: bytes, parts: Iterable[object], closing: bytes) -> orjson.Fragment:
+    pieces: list[bytes] = []
+    for part in parts:
+        pieces += b",", orjson.dumps(part, option=orjson.OPT_NON_STR_KEYS)[1:-1]
+    joined = b"".join([opening, *pieces[1:], closing])
+    give_way()
+    return orjson.Fragment(joined)

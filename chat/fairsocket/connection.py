@@ -5,7 +5,6 @@ Nothing here logs a frame or a destination: either can hold an account's uuid.
 
 import contextlib
 import threading
-import time
 
 from chat.fairsocket.writers import Writer
 from chat.sockjs.frames import HEARTBEAT_SECONDS, Closure
@@ -17,6 +16,7 @@ from playhall.broker import Delivery, Peer
 from playhall.hall import Hall
 from playhall.kit import Caller
 from playhall.refusals import Refusal
+from playhall.slices import give_way
 
 NORMAL_CLOSURE = Closure(1000, "Normal closure")
 _PROTOCOL_ERROR, _POLICY_VIOLATION = 1002, 1008
@@ -48,7 +48,7 @@ class StompConnection:
                     self._send(self._session.answer(request))
                     if isinstance(request, Disconnect):
                         self.end()
-                    time.sleep(0)  # thousands of frames at once would starve other green threads
+                    give_way()  # thousands of frames may come at once
             except ProtocolError as error:
                 self.fail(error)
 

@@ -8,6 +8,8 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from playhall.slices import sliced
+
 OPEN = "o"
 HEARTBEAT = "h"
 
@@ -48,7 +50,7 @@ def read_messages(payload: str | bytes) -> list[str]:
     except (ValueError, RecursionError):
         raise PayloadError("Broken JSON encoding.") from None
     messages = document if isinstance(document, list) else [document]
-    if not all(isinstance(message, str) for message in messages):
+    if not all(isinstance(message, str) for message in sliced(messages, 4096)):
         raise PayloadError("Broken JSON encoding. Send a list of strings.")
     return messages
 

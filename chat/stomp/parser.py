@@ -5,11 +5,13 @@ import re
 from dataclasses import dataclass
 
 from chat.stomp.frames import END, Frame, ProtocolError, Version, read_header
+from playhall.slices import give_way, sliced
 
 HEAD_BYTES = 8 * 1024
 MOST_HEADERS = 64
 
-_HEARTBEATS = re.compile(rb"[\r\n]*")
+_STEP = 32 * 1024
+_HEARTBEATS = re.compile(rb"[\r\n]+")
 _END_OF_HEAD = re.compile(rb"\n\r?\n|\0")
 _LENGTH = re.compile(r"[0-9]{1,18}")
 
@@ -36,9 +38,11 @@ class Parser:
 
     def feed(self, data: bytes | str) -> None:
         """Take more of the stream. JavaScript may cut text between the halves of an emoji."""
-        if isinstance(data, str):
-            data = self._utf16.decode(data.encode("utf-16-le", "surrogatepass")).encode()
-        self._buffer += data
+        for at in sliced(range(0, len(data), _STEP), 2):
+            part = data[at : at + _STEP]
+            if isinstance(part, str):
+                part = self._utf16.decode(part.encode("utf-16-le", "surrogatepass")).encode()
+            self._buffer += part
 
     def next_frame(self, version: Version) -> Frame | None:
         """The next whole frame. The version is asked each time, since a frame can change it."""
@@ -46,8 +50,10 @@ class Parser:
         return self._find_body(self._head) if self._head else None
 
     def _find_head(self, version: Version) -> _Head | None:
-        if heartbeats := _HEARTBEATS.match(self._buffer):
+        while heartbeats := _HEARTBEATS.match(self._buffer, 0, _STEP):
             del self._buffer[: heartbeats.end()]
+            if heartbeats.end() == _STEP:
+                give_way()
         end = _END_OF_HEAD.search(self._buffer, self._searched, HEAD_BYTES)
         if end is None:
             if len(self._buffer) >= HEAD_BYTES:

@@ -19,6 +19,7 @@ from playhall.hosting import HOST_AWAY
 from playhall.kit import NOTHING, Answer, ClientEvent, Deferred
 from playhall.refusals import Code, Refusal, Unavailable
 from playhall.rooms import Rooms, Use
+from playhall.slices import sliced
 
 _MOST_BATCHED_WRITES = 100  # or applying a batch would hold up everyone else
 
@@ -59,7 +60,7 @@ class PaintCommands:
             return self._paint(client, writes)
         if viewer.program and any(w.status for w in writes) and (scrubber := client.scrubber()):
             scrub = functools.cache(scrubber.encoded)
-            writes = [w._replace(status=w.status and scrub(w.status)) for w in writes]
+            writes = [w._replace(status=w.status and scrub(w.status)) for w in sliced(writes)]
         owners = events.read_owners(payload, viewer.sid)
         with client.live.lock:
             strokes = _strokes(client, writes, owners)
@@ -68,11 +69,12 @@ class PaintCommands:
     def _set_runs(self, client: CanvasClient, runs: list[events.Run]) -> Deferred:
         viewer, width = client.viewer, client.live.canvas.options.width
         client.pixels.spend(sum(run.length for run in runs))
-        writes = [
+        pixels = (
             Write(index % width, index // width, color)
             for first, length, color in runs
             for index in range(first, first + length)
-        ]
+        )
+        writes = list(sliced(pixels))
         if not client.writes_as_host("set-pixel"):
             return self._paint(client, writes)
         paint = Paint([Stroke(viewer.painter, writes)], viewer.sid, viewer.player)
@@ -163,7 +165,7 @@ def _allow(live: LiveCanvas, kept: str, _verdict: object) -> Answer:
 
 def _asked(client: CanvasClient, writes: list[Write]) -> list[state.Json]:
     """Writes as they would land."""
-    return [state.asked(write) for write in client.live.canvas.fit(writes)]
+    return [state.asked(write) for write in sliced(client.live.canvas.fit(writes))]
 
 
 def _require_player(client: CanvasClient) -> None:
@@ -179,7 +181,7 @@ def _read_writes(client: CanvasClient, payload: object) -> list[Write]:
 
 def _strokes(client: CanvasClient, writes: list[Write], owners: list[str | None]) -> list[Stroke]:
     """A host's writes, in runs that have one owner."""
-    runs = itertools.groupby(zip(owners, writes, strict=True), lambda pair: pair[0])
+    runs = itertools.groupby(zip(sliced(owners), writes, strict=True), lambda pair: pair[0])
     return [Stroke(_painter(client, owner), [write for _, write in run]) for owner, run in runs]
 
 

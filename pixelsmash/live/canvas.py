@@ -6,6 +6,8 @@ from collections import deque
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
 
+import numpy as np
+
 from pixelsmash.live.broadcast import Broadcast, FrameMetrics
 from pixelsmash.live.fanout import (
     Outgoing,
@@ -21,6 +23,7 @@ from pixelsmash.live.replica import Replica
 from pixelsmash.live.rooms import no_such_canvas
 from pixelsmash.live.schedule import Ticker, TickSchedule
 from pixelsmash.live.viewers import RemoteViewer, Viewer
+from pixelsmash.rules.board import copied
 from pixelsmash.rules.canvas import Canvas
 from pixelsmash.rules.physics import Plane
 from pixelsmash.rules.pixels import Player
@@ -40,6 +43,7 @@ HOST_IS_AWAY = Phrase("The host is away. Nothing can be placed until they are ba
 _HOST_IS_BACK = Phrase("The host is back.")
 _PIXELS_ALONE = (Paint, Draft, Tick)
 _MOST_QUEUED = 500
+_BUSY_SECONDS = 0.005
 
 
 class LiveCanvas:
@@ -284,7 +288,7 @@ class LiveCanvas:
     def colors(self) -> Plane:
         """A copy of the board's colours."""
         with self.lock:
-            return self.canvas.board.color.copy()
+            return copied(self.canvas.board.color, np.uint16)
 
     def close(self) -> list[Viewer]:
         """Refuse every operation from now on. Gives this process's viewers."""
@@ -327,8 +331,12 @@ class LiveCanvas:
 
     def _advance(self) -> float | None:
         """Run the worms and the physics if they are due. Gives when they next will be."""
-        with self.lock:
+        if not self.lock.acquire(blocking=False):  # one task advances all canvases
+            return self._now() + _BUSY_SECONDS
+        try:
             due = self._schedule.take_due(self._now())
+        finally:
+            self.lock.release()
         if due:  # in a task of its own, so that all the canvases which are due share a commit
             self._tasks.after(0, partial(self._submit_steps, due))
         return self._schedule.next_at

@@ -10,6 +10,7 @@ import msgspec
 from pixelsmash.live.viewers import Viewer, Viewers
 from pixelsmash.rules.pixels import Player, Stroke
 from pixelsmash.views import state
+from playhall.slices import LARGE_BYTES, json_array, sliced
 from playhall.sockets import Packet, event_packet
 
 NAMESPACE = "/"
@@ -23,8 +24,13 @@ def everyone(_viewer: Viewer) -> bool:
 
 
 def hosts(viewer: Viewer) -> bool:
-    """The audience of drafts."""
+    """Programs and people."""
     return viewer.host
+
+
+def readers_of_drafts(viewer: Viewer) -> bool:
+    """The audience of ``draft``."""
+    return viewer.host and not viewer.is_flooded
 
 
 def players(viewer: Viewer) -> bool:
@@ -54,7 +60,7 @@ def followers_of_writes(viewer: Viewer) -> bool:
 
 def readers_of_echoes(viewer: Viewer) -> bool:
     """The audience of ``set-pixel``."""
-    return viewer.wants_echoes and followers_of_writes(viewer)
+    return viewer.wants_echoes and followers_of_writes(viewer) and not viewer.is_flooded
 
 
 def not_watching(viewer: Viewer) -> bool:
@@ -77,6 +83,9 @@ def readers_of_brief_roster(viewer: Viewer) -> bool:
     return viewer.brief and not viewer.behind
 
 
+_OF_FOLLOWERS = {followers_of_writes, readers_of_echoes, readers_of_drafts, hosts, people_hosting}
+
+
 class Outgoing(NamedTuple):
     """An event, and who gets it: ``audience``, among the sockets of ``player`` if it is given."""
 
@@ -88,7 +97,7 @@ class Outgoing(NamedTuple):
     @property
     def is_for_followers(self) -> bool:
         """Whether it can only be for followers of writes, so that the rest need no test."""
-        return self.audience in {followers_of_writes, readers_of_echoes, hosts, people_hosting}
+        return self.audience in _OF_FOLLOWERS
 
 
 class Echo(msgspec.Struct):
@@ -141,10 +150,10 @@ class PendingEvents:
                 yield from (item for item in run if isinstance(item, Outgoing))
             elif with_echoes:
                 echoes = (item for item in run if isinstance(item, Echo))
-                pixels = [
+                pixels = (
                     pixel for echo in echoes for pixel in state.pixels(echo.stroke, echo.writer)
-                ]
-                yield Outgoing("set-pixel", pixels, readers_of_echoes)
+                )
+                yield Outgoing("set-pixel", json_array(pixels, 256), readers_of_echoes)
         yield from _players(self.departures, self.listed_departures)
 
 
@@ -163,7 +172,7 @@ class Fanout:
         self._events: list[tuple[Outgoing, list[Viewer]]] = []
         self._deferred: list[tuple[Packet, set[Viewer]]] = []
         with_echoes = any(viewer.wants_echoes for viewer in viewers.followers)
-        for event in pending.outgoing(with_echoes=with_echoes):
+        for event in sliced(pending.outgoing(with_echoes=with_echoes), 16):
             candidates = viewers.followers if event.is_for_followers else viewers.local.values()
             if event.player is not None:
                 candidates = viewers.by_player.get(event.player, set())
@@ -178,9 +187,9 @@ class Fanout:
     def send_to_all_but(self, later: Iterable[Viewer]) -> None:
         """Send the events. What is for ``later`` waits for ``send_to``."""
         waiting = set(later) if self._events else set()
-        for event, audience in self._events:
+        for event, audience in sliced(self._events, 8):
             packet = event_packet(NAMESPACE, event.name, event.payload)
-            for viewer in audience:
+            for viewer in sliced(audience, 1 if len(packet.wire) > LARGE_BYTES else 512):
                 if viewer not in waiting:
                     viewer.connection.send(packet, more=True)
             if waiting:
@@ -188,6 +197,6 @@ class Fanout:
 
     def send_to(self, viewers: Collection[Viewer]) -> None:
         """Send what was deferred for some of the later ones."""
-        for packet, audience in self._deferred:
+        for packet, audience in sliced(self._deferred, 8):
             for viewer in audience.intersection(viewers):
                 viewer.connection.send(packet, more=True)

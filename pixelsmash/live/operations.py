@@ -23,6 +23,7 @@ from pixelsmash.saves.parts import Action
 from pixelsmash.views import state
 from pixelsmash.views.state import Json
 from playhall.sdk import Forgotten, Scrubber
+from playhall.slices import json_array, sliced
 
 
 class Attempt(msgspec.Struct, array_like=True):
@@ -58,7 +59,7 @@ class Paint(_Operation):
             sent += len(stroke.writes)
         if attempt:
             canvas.policy.require_allowed(options, self.player, attempt.time, many=sent > 1)
-        for stroke in canvas.paint(self.strokes):
+        for stroke in sliced(canvas.paint(self.strokes)):
             pending.items.append(Echo(stroke, self.writer))
             applied += len(stroke.writes)
             if not attempt:
@@ -87,8 +88,8 @@ class Draft(_Operation):
             if attempt and painter:
                 review.keep(canvas, pending, painter, fitting, [], attempt.is_for_programs)
                 canvas.policy.start_cooldown(canvas.options, self.player, attempt.time)
-            pixels = state.pixels(Stroke(painter, fitting), self.writer)
-            pending.items.append(Outgoing("draft", pixels, fanout.hosts))
+            pixels = json_array(state.pixels(Stroke(painter, fitting), self.writer), 256)
+            pending.items.append(Outgoing("draft", pixels, fanout.readers_of_drafts))
         skipped = len(writes) - len(fitting)
         return {"applied": 0, "drafted": len(fitting), "skipped": skipped, "seq": canvas.board.seq}
 

@@ -14,6 +14,7 @@ from pixelsmash.live.operations import Crawl, Operation
 from pixelsmash.views.state import Json
 from playhall.kit import Deferred
 from playhall.refusals import Refusal, Unavailable, as_refusal
+from playhall.slices import sliced
 from playhall.storage import Log
 from playhall.tokens import new_id
 
@@ -128,7 +129,7 @@ class Replica:
         first = self.log.append([data for _, _, data in posted], copy.position)
         with self._applying:
             if first == copy.position + 1:  # nobody else wrote, so there is nothing to read
-                for number, (token, operation, data) in enumerate(posted, first):
+                for number, (token, operation, data) in enumerate(sliced(posted), first):
                     self._apply(number, token, operation, len(data))
         self._read_up_to(first + len(posted) - 1)
 

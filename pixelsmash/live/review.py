@@ -9,6 +9,7 @@ from pixelsmash.rules.drafts import Draft
 from pixelsmash.rules.pixels import Painter, Player, Stroke, Worm, Write
 from pixelsmash.views import state
 from playhall.refusals import Code, Refusal
+from playhall.slices import sliced
 
 
 def draft_of(canvas: Canvas, player: Player) -> Draft:
@@ -34,7 +35,7 @@ def keep(
     if not canvas.options.review or canvas.is_game:
         return
     more = Draft(painter, worms=worms, changed_at=canvas.position)
-    for x, y, color, status in writes:
+    for x, y, color, status in sliced(writes, 512):
         index = y * canvas.board.width + x
         more.colors[index] = color
         if status:
@@ -68,7 +69,7 @@ def close(canvas: Canvas, pending: PendingEvents, draft: Draft, verdict: str) ->
 def note_placed(canvas: Canvas, pending: PendingEvents, stroke: Stroke) -> None:
     """A host that writes pixels in a painter's name has accepted those."""
     if stroke.painter and (draft := canvas.drafts.of(stroke.painter.player)):
-        indexes = [y * canvas.board.width + x for x, y, _, _ in stroke.writes]
+        indexes = [y * canvas.board.width + x for x, y, _, _ in sliced(stroke.writes, 1024)]
         _take_out(canvas, pending, draft, indexes, None)
 
 

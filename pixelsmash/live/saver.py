@@ -9,6 +9,7 @@ from pixelsmash.rules.timelapse import Timelapse
 from pixelsmash.saves import reading, thinning
 from pixelsmash.saves.parts import MOMENT, of_kind
 from pixelsmash.saves.writing import Save
+from playhall.slices import drain
 from playhall.storage import PLACE, Checkpoints
 from playhall.tasks import Tasks
 
@@ -122,7 +123,7 @@ class Saver:
             return saves[0] if saves else None
 
     def _store(self, save: Save, place: int) -> int:
-        pack = partial(save.pack, self._sizes, place, self._timelapse)
+        pack = partial(save.pack, self._sizes, save.writes_after(place), self._timelapse)
         parts, dropped, timelapse = self._tasks.offload(pack)
         if not self._write(parts | {PLACE: b"%d" % save.position}, dropped):
             return 0
@@ -130,6 +131,7 @@ class Saver:
         with self.live.lock:
             if saves and saves[0] is save:  # unless a reload has emptied it
                 saves.popleft()
+        drain(save.entries, 2048)
         written = sum(map(len, parts.values()))
         self._saves_since_thinning += 1
         self._bytes_since_thinning += written

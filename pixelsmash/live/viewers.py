@@ -16,6 +16,7 @@ from playhall.rooms import Session
 
 # More than this still unsent means that the reader is not keeping up with the frames.
 SLOW_READER_BYTES = 64 * 1024
+_FLOODED_BYTES = 1024 * 1024
 _MOST_DEPARTED = 4096
 
 
@@ -75,6 +76,11 @@ class Viewer:
         return state.player(
             self.painter, host=self.host, program=self.program, watching=self.session.watching
         )
+
+    @property
+    def is_flooded(self) -> bool:
+        """Whether it is a built-in game that must miss clicks, where a socket would be dropped."""
+        return self.session.embedded and self.connection.backlog > _FLOODED_BYTES
 
     @property
     def is_slow(self) -> bool:

@@ -1,22 +1,25 @@
 """The pixels, and a record of which of them changed."""
 
-from collections.abc import Callable, Collection, Sequence
+import itertools
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from pixelsmash.rules.owners import NOBODY, Owners
 from pixelsmash.rules.physics import Plane
 from pixelsmash.rules.pixels import NO_STATUS, Painter, Status
-from pixelsmash.rules.revisions import Picture, painter_list
+from pixelsmash.rules.revisions import Band, Picture, painter_list
+from playhall.slices import chunks, sliced
 
 # Listing a pixel costs about what this many cost in a compressed plane.
 _PLANE_ADVANTAGE = 32
 _SHORT_LIST = 1000
 # A checkpoint writes only the tiles that changed. A tile is this many pixels, in index order.
 TILE_PIXELS = 16_384
+_BAND_PIXELS = 16 * TILE_PIXELS
 
 # A pixel's colour, painter and status.
 Layer = tuple[int, Painter | None, Status]
@@ -52,6 +55,14 @@ class Unsaved:
     slots: set[int] = field(default_factory=set)
 
 
+def copied(plane: Plane, kind: DTypeLike) -> NDArray[Any]:
+    """As ``astype``, giving way to other work if the plane is large."""
+    copy = np.empty(plane.shape, kind)
+    for first in sliced(range(0, plane.size, _BAND_PIXELS), 2):
+        copy.ravel()[first : first + _BAND_PIXELS] = plane.ravel()[first : first + _BAND_PIXELS]
+    return copy
+
+
 class Board:
     """Every operation that changes it ends with ``commit``, which is what advances ``seq``."""
 
@@ -84,7 +95,8 @@ class Board:
     def picture(self) -> Picture:
         """A copy of the pixels."""
         painters = painter_list(self.owners.painters)
-        return Picture(self.color.flatten(), self.owner.flatten(), painters, self.status.copy())
+        color, owner = (copied(plane, plane.dtype).ravel() for plane in (self.color, self.owner))
+        return Picture(color, owner, painters, self.status.copy())
 
     def contains(self, x: int, y: int) -> bool:
         """Whether (x, y) is on the board."""
@@ -134,24 +146,22 @@ class Board:
         y, x = divmod(index, self.width)
         self.put(x, y, self._colors[index], self._owners[index], status)
 
-    def put_many(
-        self,
-        indexes: NDArray[Any],
-        colors: NDArray[Any],
-        owners: NDArray[Any],
-        painters: Sequence[Painter | None],
-    ) -> None:
+    def put_many(self, bands: Sequence[Band], painters: Sequence[Painter | None]) -> None:
         """Write pixels whose ``owners`` are places in ``painters``."""
-        if not len(indexes):
+        count = sum(len(band.indexes) for band in bands)
+        if not count:
             return
-        given: set[int] = set()
-        for place in np.flatnonzero(np.bincount(owners)).tolist():
+        is_named, given = np.zeros(len(painters), bool), set[int]()
+        for band in sliced(bands, 8):
+            is_named[band.owners] = True
+        for place in sliced(np.flatnonzero(is_named).tolist()):
             given.add(self.slot_of(painters[place], keep=given))
-        slots = np.array([self.owners.slot_of(painter) for painter in painters], np.uint16)
-        self.color.ravel()[indexes], self.owner.ravel()[indexes] = colors, slots[owners]
-        self.changes.all_owners |= self._is_many(len(indexes))
-        self.unsaved.tiles.update(np.flatnonzero(np.bincount(indexes // TILE_PIXELS)).tolist())
-        self._note_colors(len(indexes), indexes.tolist)
+        slots = np.array([self.owners.slot_of(each) for each in sliced(painters, 512)], np.uint16)
+        for indexes, colors, owners in sliced(bands, 2):
+            self.color.ravel()[indexes], self.owner.ravel()[indexes] = colors, slots[owners]
+            self.unsaved.tiles.update(np.flatnonzero(np.bincount(indexes // TILE_PIXELS)).tolist())
+        self.changes.all_owners |= self._is_many(count)
+        self._note_colors(count, (band.indexes for band in bands))
 
     def disown(self, account_id: int) -> None:
         """Leave an account's pixels with no owner, and forget its painters."""
@@ -160,7 +170,9 @@ class Board:
             is_theirs = np.zeros(max(self.owners.painters) + 1, bool)
             is_theirs[slots] = True
             indexes = np.flatnonzero(is_theirs[self.owner.ravel()])
-            self.put_many(indexes, self.color.ravel()[indexes], np.zeros_like(indexes), [None])
+            self.put_many(
+                [Band(indexes, self.color.ravel()[indexes], np.zeros_like(indexes))], [None]
+            )
             self.owners.free(slots)
             self.unsaved.slots.update(slots)
             # Even with no pixel left this is a change, or a snapshot made earlier would be reused.
@@ -168,16 +180,22 @@ class Board:
 
     def recolor(self, color: Plane) -> None:
         """Replace every colour, and leave owners and statuses."""
-        differs = (color != self.color).ravel()
-        if count := int(np.count_nonzero(differs)):
-            self.color[:] = color
-            self.unsaved.colors.update(
-                tile
-                for tile in self.tiles
-                if tile not in self.unsaved.colors
-                and differs[tile * TILE_PIXELS :][:TILE_PIXELS].any()
-            )
-            self._note_colors(count, lambda: np.flatnonzero(differs).tolist())
+        old, new, count, bands = self.color.ravel(), color.ravel(), 0, []
+        for first in sliced(range(0, self.size, _BAND_PIXELS), 2):
+            band = slice(first, first + _BAND_PIXELS)
+            differs = old[band] != new[band]
+            if own := int(np.count_nonzero(differs)):
+                old[band], count = new[band], count + own
+                self.unsaved.colors.update(
+                    (first + at) // TILE_PIXELS
+                    for at in range(0, len(differs), TILE_PIXELS)
+                    if (first + at) // TILE_PIXELS not in self.unsaved.colors
+                    and differs[at : at + TILE_PIXELS].any()
+                )
+                if not self._is_many(count):
+                    bands.append(np.flatnonzero(differs) + first)
+        if count:
+            self._note_colors(count, bands)
 
     def wipe(self) -> None:
         """Make every pixel as it was at first."""
@@ -205,14 +223,17 @@ class Board:
     def _is_many(self, pixels: int) -> bool:
         return pixels > max(_PLANE_ADVANTAGE, self.size // _PLANE_ADVANTAGE)
 
-    def _note_colors(self, count: int, indexes: Callable[[], list[int]]) -> None:
+    def _note_colors(self, count: int, bands: Iterable[NDArray[Any]]) -> None:
         if self._is_many(count):
             self.changes.all_colors, self.stale = True, None
         else:
-            changed = indexes()
-            self.changes.pixels.update(changed)
-            if self.stale is not None:
-                self.stale.update(changed)
+            lists = (
+                band[at : at + 4096].tolist() for band in bands for at in range(0, len(band), 4096)
+            )
+            for changed in chunks(itertools.chain.from_iterable(lists), 4096):
+                self.changes.pixels.update(changed)
+                if self.stale is not None:
+                    self.stale.update(changed)
         self._touched = True
 
     def _note_all_owners(self) -> None:
@@ -221,7 +242,12 @@ class Board:
         self._touched = True
 
     def _forget_owners(self, keep: Collection[int]) -> None:
-        on_board = np.flatnonzero(np.bincount(self.owner.ravel()))
-        if forgotten := self.owners.make_room({*on_board.tolist(), *keep}):
-            self.owner[np.isin(self.owner, forgotten)] = NOBODY
+        tiles = [self.owner.ravel()[tile * TILE_PIXELS :][:TILE_PIXELS] for tile in self.tiles]
+        is_on_board, is_forgotten = np.zeros((2, 2**16), bool)
+        for tile in sliced(tiles, 4):
+            is_on_board[tile] = True
+        if forgotten := self.owners.make_room({*np.flatnonzero(is_on_board).tolist(), *keep}):
+            is_forgotten[forgotten] = True
+            for tile in sliced(tiles, 4):
+                tile[is_forgotten[tile]] = NOBODY
             self._note_all_owners()

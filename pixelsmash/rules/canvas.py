@@ -19,6 +19,7 @@ from pixelsmash.rules.segments import Segment
 from pixelsmash.rules.write_policy import WritePolicy
 from playhall.refusals import Code, Refusal
 from playhall.sdk import Forgotten, Scrubber, with_forgotten
+from playhall.slices import chunks, drain, sliced
 
 
 class Canvas:
@@ -67,7 +68,7 @@ class Canvas:
     def fit(self, writes: Sequence[Write]) -> list[Write]:
         """The writes that are on the board, with their colours clamped."""
         board, fitting = self.board, []
-        for write in writes:
+        for write in sliced(writes, 512):
             x, y, color, status = write
             if 0 <= x < board.width and 0 <= y < board.height:
                 is_known = 0 <= color < board.colors
@@ -82,14 +83,18 @@ class Canvas:
         if at_worst > self.limits.statuses_per_canvas:
             fit = (write for stroke in strokes for write in self.fit(stroke.writes))
             self._require_room_for_statuses(
-                {y * board.width + x: status for x, y, _, status in fit if status is not None}
+                {
+                    y * board.width + x: status
+                    for x, y, _, status in sliced(fit)
+                    if status is not None
+                }
             )
-        for painter, writes in strokes:
+        for painter, writes in sliced(strokes, 32):
             if self.forgotten and painter and self.has_forgotten(painter.account_id):
                 painter = None  # noqa: PLW2901
             if fitting := self.fit(writes):
                 slot = board.slot_of(painter)
-                for place, write in enumerate(fitting):
+                for place, write in enumerate(sliced(fitting)):
                     fitting[place] = self._put(write, painter, slot)
                 placed.append(Stroke(painter, fitting))
         board.commit()
@@ -100,18 +105,23 @@ class Canvas:
         board = self.board
         statuses = {
             index: status
-            for index, (expected, status) in revision.statuses.items()
+            for index, (expected, status) in sliced(revision.statuses.items(), 1024)
             if board.status.get(index, NO_STATUS) == expected
         }
         self._require_room_for_statuses(statuses)
-        indexes, colors, owners = revision.pixels(board.owner.ravel(), board.owners.painters)
-        has_new_status = np.isin(indexes, list(statuses))
-        differs = (board.color.ravel()[indexes] != colors) | has_new_status
-        board.put_many(indexes, colors, owners, revision.painters)
-        for index, status in statuses.items():
+        bands = list(revision.pixels(board.owner.ravel(), board.owners.painters))
+        has_new_status, changed, among = np.zeros(board.size, bool), 0, 0
+        for indexes in chunks(statuses, 4096):
+            has_new_status[indexes] = True
+        for at, colors, _ in sliced(bands, 2):
+            changed += int(((board.color.ravel()[at] != colors) | has_new_status[at]).sum())
+            among += int(has_new_status[at].sum())
+        board.put_many(bands, revision.painters)
+        drain(bands, 8)
+        for index, status in sliced(statuses.items()):
             board.put_status(index, status)
         board.commit()
-        return int(differs.sum()), len(statuses) - int(has_new_status.sum())
+        return changed, len(statuses) - among
 
     def edit_journal(self, edit: Edit) -> None:
         """Note what the operation in hand has done to the past."""
@@ -207,7 +217,7 @@ class Canvas:
     def step_worms(self) -> None:
         """Move every worm once, oldest first."""
         self.crawls += 1
-        self.worms = [worm for worm in self.worms if self._crawl(worm)]
+        self.worms = [worm for worm in sliced(self.worms, 64) if self._crawl(worm)]
         self.board.commit()
 
     def tick(self, seed: int) -> None:
@@ -251,7 +261,8 @@ class Canvas:
 
     def _require_room_for_statuses(self, last: Mapping[int, Status]) -> None:
         board = self.board
-        growth = sum((status != NO_STATUS) - (at in board.status) for at, status in last.items())
+        written = sliced(last.items(), 1024)
+        growth = sum((status != NO_STATUS) - (at in board.status) for at, status in written)
         most = self.limits.statuses_per_canvas
         if growth > 0 and len(board.status) + growth > most:
             raise Refusal(

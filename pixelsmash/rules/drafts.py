@@ -8,6 +8,7 @@ import msgspec
 from pixelsmash.limits import Limits
 from pixelsmash.rules.pixels import Painter, Player, Status, Worm, Write
 from playhall.refusals import Code, Refusal
+from playhall.slices import sliced
 
 MOST_DRAFTS = 1000
 # A status takes about as much memory as this many pixels, so it counts as that.
@@ -39,7 +40,7 @@ class Draft:
         """What accepting it paints."""
         return [
             Write(index % width, index // width, color, self.statuses.get(index))
-            for index, color in self.colors.items()
+            for index, color in sliced(self.colors.items(), 512)
         ]
 
     def encoded(self) -> bytes:
@@ -107,7 +108,7 @@ class Drafts:
     ) -> None:
         """Take some pixels or a worm out of a draft, which goes if nothing is left."""
         self._size -= draft.size
-        for index in indexes:
+        for index in sliced(indexes, 1024):
             draft.colors.pop(index, None)
             draft.statuses.pop(index, None)
         if worm in draft.worms:

@@ -1,9 +1,9 @@
 """How a rollback, a restore or an undo changes the board: worked out slowly, applied quickly."""
 
 import zlib
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,17 @@ from numpy.typing import NDArray
 from pixelsmash.rules.pixels import NO_STATUS, Area, Painter, Player, Status
 from pixelsmash.rules.segments import Mask, Segment, Uncovered
 from playhall.deflate import compress
+from playhall.slices import sliced
+
+_BAND_PIXELS = 8192
+
+
+class Band(NamedTuple):
+    """Some pixels to write. ``owners`` are places in a list of painters."""
+
+    indexes: NDArray[Any]
+    colors: NDArray[Any]
+    owners: NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -136,19 +147,23 @@ class Revision:
         """With nobody for some accounts."""
         return replace(self, painters=[each and each.unless(erased) for each in self.painters])
 
-    def pixels(self, owner: NDArray[Any], slots: Mapping[int, Painter]) -> list[NDArray[Any]]:
-        """The indexes, colours and owners to write on a board that has this plane of owners."""
-        indexes = np.flatnonzero(np.unpackbits(_unpack(self.where, "u1")))
+    def pixels(self, owner: NDArray[Any], slots: Mapping[int, Painter]) -> Iterator[Band]:
+        """What to write on a board that has this plane of owners."""
         numbers: dict[Player | None, int] = {None: 0}
 
         def players(painters: list[Painter | None]) -> NDArray[np.int32]:
-            each = (painter.player if painter else None for painter in painters)
+            each = (painter.player if painter else None for painter in sliced(painters, 512))
             return np.array([numbers.setdefault(player, len(numbers)) for player in each], np.int32)
 
-        found = players(painter_list(slots))[owner[indexes]]
-        is_untouched = found == players(self.painters)[_unpack(self.expected, "<u4")]
-        columns = indexes, _unpack(self.colors, "<u2"), _unpack(self.owners, "<u4")
-        return [column[is_untouched] for column in columns]
+        on_board, own = players(painter_list(slots)), players(self.painters)
+        where, colors = _Column(self.where, "u1"), _Column(self.colors, "<u2")
+        owners, expected = _Column(self.owners, "<u4"), _Column(self.expected, "<u4")
+        for first in sliced(range(0, len(owner), _BAND_PIXELS), 2):
+            indexes = np.flatnonzero(np.unpackbits(where.take(_BAND_PIXELS // 8))) + first
+            if count := len(indexes):
+                is_untouched = on_board[owner[indexes]] == own[expected.take(count)]
+                columns = indexes, colors.take(count), owners.take(count)
+                yield Band(*(column[is_untouched] for column in columns))
 
 
 def painter_list(slots: Mapping[int, Painter | None]) -> list[Painter | None]:
@@ -177,5 +192,13 @@ def _status_changes(one: Picture, other: Picture) -> dict[int, tuple[Status, Sta
     return {index: pair for index, pair in pairs.items() if pair[0] != pair[1]}
 
 
-def _unpack(data: bytes, kind: str) -> NDArray[Any]:
-    return np.frombuffer(zlib.decompress(data), kind)
+class _Column:
+    """Compressed numbers, read from the start."""
+
+    def __init__(self, data: bytes, kind: str) -> None:
+        self._rest, self._kind, self._inflater = data, np.dtype(kind), zlib.decompressobj()
+
+    def take(self, count: int) -> NDArray[Any]:
+        data = self._inflater.decompress(self._rest, count * self._kind.itemsize)
+        self._rest = self._inflater.unconsumed_tail
+        return np.frombuffer(data, self._kind)

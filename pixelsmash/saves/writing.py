@@ -19,6 +19,7 @@ from pixelsmash.rules.timelapse import LONGEST_SIDE, Timelapse, shrink
 from pixelsmash.saves import parts
 from pixelsmash.saves.parts import FILM, SLOTS_PER_BUCKET, STATUS_BUCKETS, Action, Moment, State
 from playhall.deflate import compress
+from playhall.slices import chunks, sliced
 
 # What the first layout had under names that this one does not use.
 _FIRST_LAYOUT = ("colors", "owners", "memory")
@@ -70,7 +71,7 @@ class Save:
                 ("colors", board.color, unsaved.tiles | unsaved.colors),
                 ("owners", board.owner, unsaved.tiles),
             )
-            for tile in changed
+            for tile in sliced(changed, 16)
         }
         moment = Moment(
             canvas.position, time, board.seq, options.physics, journal.moved_at, action, seq_before
@@ -93,20 +94,24 @@ class Save:
             journal.edits,
         )
 
+    def writes_after(self, place: int) -> list[Segment]:
+        """The journal, for ``pack``. This much Python in another thread would slow the loop."""
+        entries = (entry for entry in sliced(self.entries, 2048) if entry[1] > place)
+        return [Segment.of(chunk) for chunk in chunks(entries, 512)]
+
     def pack(
-        self, stored: Collection[str], place: int, before: Timelapse
+        self, stored: Collection[str], writes: list[Segment], before: Timelapse
     ) -> tuple[dict[str, bytes], list[str], Timelapse]:
         """The parts to write, those to drop, and the timelapse with this frame offered.
 
-        ``stored`` names the parts that there are, which go up to ``place`` in the log.
+        ``stored`` names the parts that there are, and ``writes`` are those that they lack.
         """
         written = {parts.STATE: msgspec.json.encode(self.state)} | dict(self._picture(stored))
         for name, value in self.attachments.items():
             if self.is_whole or name not in stored:
                 written[name] = msgspec.msgpack.encode(value)
-        entries = [entry for entry in self.entries if entry[1] > place]
-        if entries or self.splices:
-            segment = Segment.of(entries).without_coats(self.edits)
+        if writes or self.splices:
+            segment = Segment.joined(writes).without_coats(self.edits)
             if self.splices:
                 segment = Segment.joined([segment, *map(Segment.decode, self.splices)])
             written[f"{parts.JOURNAL}/{self.position}"] = segment.encode()
@@ -157,12 +162,12 @@ def _in_buckets(
 
 
 def _attachments(canvas: Canvas) -> dict[str, object]:
-    edits = canvas.journal.edits
+    edits, drafts = canvas.journal.edits, sliced(canvas.drafts, 2)
     return {
         f"memory/{canvas.remembered_at}": canvas.memory,
         f"edits/{edits.changed_at}": edits,
-        **{f"worm/{worm.number}": _unmoved(worm) for worm in canvas.worms},
-        **{f"draft/{d.begun_at}-{d.changed_at}": msgspec.Raw(d.encoded()) for d in canvas.drafts},
+        **{f"worm/{worm.number}": _unmoved(worm) for worm in sliced(canvas.worms)},
+        **{f"draft/{d.begun_at}-{d.changed_at}": msgspec.Raw(d.encoded()) for d in drafts},
     }
 
 

@@ -25,6 +25,7 @@ from playhall.schemas import (
     kept_json,
     read_number,
 )
+from playhall.slices import sliced
 
 MOST_WRITES = 10_000
 MOST_STEPS = 1_000
@@ -92,17 +93,17 @@ def read_writes(payload: object) -> list[Write]:
         return [_write(payload, "pixel")]
     if len(payload) > MOST_WRITES:
         raise Refusal(Code.TOO_LARGE, "Send at most {most} pixels at once.", most=MOST_WRITES)
-    return [_write(pixel, f"pixels[{place}]") for place, pixel in enumerate(payload)]
+    return [_write(pixel, f"pixels[{place}]") for place, pixel in enumerate(sliced(payload))]
 
 
 def read_runs(payload: object) -> list[Run]:
     """The payload of ``set-runs``."""
     is_flat = isinstance(payload, list) and len(payload) % 3 == 0
-    if not (isinstance(payload, list) and is_flat and all(map(_is_count, payload))):
+    if not (isinstance(payload, list) and is_flat and all(map(_is_count, sliced(payload, 1024)))):
         raise _misshapen("runs", "[index, length, color, ...]")
-    if max(len(payload) // 3, sum(payload[1::3])) > MOST_WRITES:
+    if len(payload) // 3 > MOST_WRITES or sum(payload[1::3]) > MOST_WRITES:
         raise Refusal(Code.TOO_LARGE, "Send at most {most} pixels at once.", most=MOST_WRITES)
-    return list(map(Run, payload[::3], payload[1::3], payload[2::3]))
+    return list(map(Run, sliced(payload[::3]), payload[1::3], payload[2::3]))
 
 
 def read_worm(payload: object) -> tuple[int, int, tuple[Step, ...]]:
@@ -113,13 +114,15 @@ def read_worm(payload: object) -> tuple[int, int, tuple[Step, ...]]:
     if len(steps) > MOST_STEPS:
         raise Refusal(Code.TOO_LARGE, "A worm takes at most {most} steps.", most=MOST_STEPS)
     start = _coordinate(payload, "x", "worm"), _coordinate(payload, "y", "worm")
-    return *start, tuple(_step(step, f"payload[{place}]") for place, step in enumerate(steps))
+    return *start, tuple(
+        _step(step, f"payload[{place}]") for place, step in enumerate(sliced(steps))
+    )
 
 
 def read_owners(payload: Any, own: str) -> list[str | None]:
     """The owner that a host gave each of some pixels, which ``read_writes`` has accepted."""
     pixels = payload if isinstance(payload, list) else [payload]
-    return [read_owner(pixel["state"], own, "state") for pixel in pixels]
+    return [read_owner(pixel["state"], own, "state") for pixel in sliced(pixels)]
 
 
 def read_owner(parent: Any, own: str, where: str) -> str | None:

@@ -10,6 +10,7 @@ from pixelsmash.sdk.scores import Scores
 from pixelsmash.sdk.values import Cell, Click, Pixel, Player
 from playhall.phrases import Phrase
 from playhall.sdk import restored_text, saved_text
+from playhall.slices import sliced
 
 NEW_ROUND, LAMP = (0, 0), (1, 0)
 COMMANDS = shapes.rectangle(2, 0, 4, 1)
@@ -121,7 +122,7 @@ class Game(Host):
         if not self.round or self.finished:
             self.new_round()
         else:
-            self._picture = {cell: self.board[cell] for cell in self.board.marked()}
+            self._picture = {cell: self.board[cell] for cell in sliced(self.board.marked())}
             self.on_resume()
 
     def on_resync(self) -> None:

@@ -12,6 +12,7 @@ from pixelsmash.sdk import shapes
 from pixelsmash.sdk.mirror import Mirror
 from pixelsmash.sdk.values import Cell, ChatLine, Click, Pixel, Player
 from playhall.sdk import Program
+from playhall.slices import give_way, sliced
 
 _STATUS_BYTES = 256
 _MOST_REPORTED = 1000
@@ -137,10 +138,12 @@ class Host(Program):
     def put(self, cell: Cell, pixel: Pixel) -> None:
         """Every way of drawing ends here."""
         self.board.unsent[cell] = pixel
+        if len(self.board.unsent) % 64 == 0:
+            give_way()
 
     def paint_all(self, cells: Iterable[Cell], color: int, **rest: Any) -> None:
         """``paint`` each cell. It takes ``owner`` and ``status`` too, as do the three below."""
-        for x, y in cells:
+        for x, y in sliced(cells):
             self.paint(x, y, color, **rest)
 
     def rectangle(self, x: int, y: int, width: int, height: int, color: int, **rest: Any) -> None:

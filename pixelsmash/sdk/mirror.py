@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pixelsmash.sdk.values import Cell, Pixel, Player
+from playhall.slices import sliced
 
 _ONE_BYTE_COLORS = 256
 
@@ -49,10 +50,10 @@ class Mirror:
     def marked(self) -> set[Cell]:
         """Every place that is not as it was on a new canvas."""
         indexes = {*np.flatnonzero(self._color | self._owner).tolist(), *self._status}
-        cells = {(index % self.width, index // self.width) for index in indexes}
-        return {
-            c for c in cells.union(self.unsent, self._received, self._sent) if self[c] != Pixel()
-        }
+        cells = {(index % self.width, index // self.width) for index in sliced(indexes, 1024)}
+        for layer in (self.unsent, self._received, self._sent):
+            cells.update(sliced(layer, 4096))
+        return {cell for cell in sliced(cells) if self[cell] != Pixel()}
 
     def receive(self, cell: Cell, pixel: Pixel) -> None:
         """Show another's write ahead of its patch."""
@@ -75,7 +76,7 @@ class Mirror:
 
     def mark_sent(self, cells: list[Cell], seq: int | None) -> None:
         """Note that the server took some unsent writes at ``seq``, or with None refused them."""
-        for cell in cells:
+        for cell in sliced(cells, 512):
             pixel = self.unsent.pop(cell)
             self._received.pop(cell, None)
             if seq is not None:
@@ -101,13 +102,15 @@ class Mirror:
             self._owner = _plane(data["ownerPlane"], wide=True)
         if pixels := data.get("pixels"):
             self._color[pixels[::3]], self._owner[pixels[::3]] = pixels[1::3], pixels[2::3]
-        for index, status in data.get("status", {}).items():
+        for index, status in sliced(data.get("status", {}).items(), 1024):
             self._status[int(index)] = status
             if status == "":
                 del self._status[int(index)]
         self.seq = seq
         self._received.clear()
-        self._sent = {cell: sent for cell, sent in self._sent.items() if sent[1] > seq}
+        self._sent = {
+            cell: sent for cell, sent in sliced(self._sent.items(), 2048) if sent[1] > seq
+        }
 
 
 def _plane(text: str, *, wide: bool) -> NDArray[np.uint16]:

@@ -10,6 +10,7 @@ from pixelsmash.sdk.host import Host
 from pixelsmash.sdk.values import Cell, ChatLine, Click, Pixel, Player
 from playhall.languages import Catalogs
 from playhall.sdk import Call, HostError, Runner, TryLater
+from playhall.slices import give_way, sliced
 
 _PIXELS_AT_ONCE = 5000
 _ROLES = ("id", "name", "host", "program", "watching")
@@ -92,7 +93,9 @@ class HostRunner(Runner[Host]):
         """Gives when more will be."""
         host = self.program
         self._hear_lines()
-        for action in host.timers.due():
+        for count, action in enumerate(host.timers.due()):
+            if count:
+                give_way()
             self.callback(action)
         return [at for at in (self._tick(now), host.timers.next_at()) if at is not None]
 
@@ -160,7 +163,7 @@ class HostRunner(Runner[Host]):
     def _send_pixels(self) -> None:
         board = self.program.board
         while cells := list(itertools.islice(board.unsent, _PIXELS_AT_ONCE)):
-            pixels = [_as_sent(cell, board.unsent[cell]) for cell in cells]
+            pixels = [_as_sent(cell, board.unsent[cell]) for cell in sliced(cells, 256)]
             board.mark_sent(cells, self.sender.send("set-pixel", pixels).get("seq"))
 
     def _snapshot(self, seq: int, data: Json) -> None:
@@ -225,7 +228,7 @@ class HostRunner(Runner[Host]):
             self._must_scrub = True
 
     def _pixels(self, pixels: list[Json]) -> None:
-        for pixel in pixels:
+        for pixel in sliced(pixels, 2):
             click, owner = self._click(pixel), pixel["state"]["owner"]
             if click.player.sid != self.program.me.sid:
                 seen = Pixel(click.color, self._find(owner) if owner else None, click.status)
@@ -233,7 +236,7 @@ class HostRunner(Runner[Host]):
                 self.callback(self.program.on_pixel, click)
 
     def _drafts(self, pixels: list[Json]) -> None:
-        for pixel in pixels:
+        for pixel in sliced(pixels, 2):
             self.callback(self.program.on_draft, self._click(pixel))
 
     def _worm(self, worm: Json) -> None:
@@ -272,7 +275,7 @@ class HostRunner(Runner[Host]):
         elif event == "set-phaser":
             host.judge_worm(player, payload)
         else:
-            for pixel in payload:
+            for pixel in sliced(payload, 16):
                 color, status = pixel["state"]["color"], pixel["state"].get("status", "")
                 host.judge_pixel(Click(player, pixel["x"], pixel["y"], color, status))
 

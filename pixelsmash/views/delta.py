@@ -4,18 +4,21 @@ Each is made in two steps: a quick copy while the board holds still, then the sl
 """
 
 import base64
+import itertools
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import cast
 
 import numpy as np
 import orjson
 from numpy.typing import NDArray
 
-from pixelsmash.rules.board import Board, Changes
+from pixelsmash.rules.board import Board, Changes, copied
 from pixelsmash.rules.pixels import NO_STATUS
 from pixelsmash.views.state import Json
 from playhall.deflate import compress
+from playhall.slices import chunks, json_array, json_object
 
 _ONE_BYTE_COLORS = 256
 
@@ -41,7 +44,7 @@ def snapshot(board: Board) -> Delta:
     }
     planes = {
         "colorPlane": _narrowed(board.color, board.colors),
-        "ownerPlane": board.owner.astype("<u2"),
+        "ownerPlane": copied(board.owner, "<u2"),
     }
     return Delta(board.seq, fields, planes)
 
@@ -54,11 +57,10 @@ def patch(board: Board, changes: Changes) -> Delta:
     if changes.all_colors:
         delta.planes["colorPlane"] = _narrowed(board.color, board.colors)
     if changes.all_owners:
-        delta.planes["ownerPlane"] = board.owner.astype("<u2")
+        delta.planes["ownerPlane"] = copied(board.owner, "<u2")
     if changes.pixels:
-        at = np.fromiter(changes.pixels, np.int64, len(changes.pixels))
-        triples = np.column_stack([at, board.color.ravel()[at], board.owner.ravel()[at]])
-        delta.fields["pixels"] = triples.ravel().tolist()
+        triples = (_triples(board, indexes) for indexes in chunks(changes.pixels, 1024))
+        delta.fields["pixels"] = json_array(itertools.chain.from_iterable(triples), 3 * 1024)
     if changes.statuses:
         delta.fields["status"] = _statuses(board, changes.statuses)
     return delta
@@ -69,17 +71,26 @@ def color_plane(color: NDArray[np.uint16], colors: int) -> str:
     return _pack(_narrowed(color, colors))
 
 
-def _owners(board: Board, slots: Iterable[int]) -> dict[int, Json]:
+def _triples(board: Board, indexes: list[int]) -> list[int]:
+    at = np.array(indexes)
+    triples = np.column_stack([at, board.color.ravel()[at], board.owner.ravel()[at]])
+    return cast("list[int]", triples.ravel().tolist())
+
+
+def _owners(board: Board, slots: Iterable[int]) -> object:
     painters = ((slot, board.owners.painters[slot]) for slot in slots)
-    return {slot: {"sid": p.sid, "id": p.account_id, "name": p.name} for slot, p in painters}
+    named = ((slot, {"sid": p.sid, "id": p.account_id, "name": p.name}) for slot, p in painters)
+    return json_object(named, 512)
 
 
-def _statuses(board: Board, indexes: Iterable[int]) -> dict[int, orjson.Fragment]:
-    return {index: orjson.Fragment(board.status.get(index, NO_STATUS)) for index in indexes}
+def _statuses(board: Board, indexes: Iterable[int]) -> object:
+    return json_object(
+        ((at, orjson.Fragment(board.status.get(at, NO_STATUS))) for at in indexes), 512
+    )
 
 
 def _narrowed(color: NDArray[np.uint16], colors: int) -> NDArray[np.generic]:
-    return color.astype("u1" if colors <= _ONE_BYTE_COLORS else "<u2")
+    return copied(color, "u1" if colors <= _ONE_BYTE_COLORS else "<u2")
 
 
 def _pack(plane: NDArray[np.generic]) -> str:

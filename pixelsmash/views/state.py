@@ -1,7 +1,7 @@
 """The plain form of a canvas: one JSON object for each pixel."""
 
 import itertools
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 import numpy as np
 import orjson
@@ -12,6 +12,7 @@ from pixelsmash.rules.drafts import Draft
 from pixelsmash.rules.options import Options
 from pixelsmash.rules.pixels import NO_STATUS, Painter, Stroke, Worm, Write
 from playhall.sdk import Forgotten, with_time_left
+from playhall.slices import chunks, sliced
 from playhall.tasks import GameTime
 
 MOST_PLAIN_PIXELS = 40_000
@@ -70,11 +71,11 @@ def stored(message_id: int, account_id: int | None, metadata: str | None) -> Jso
     return {"id": message_id, "accountId": account_id, "metadata": metadata}
 
 
-def pixels(stroke: Stroke, writer: str) -> list[Json]:
+def pixels(stroke: Stroke, writer: str) -> Iterator[Json]:
     """Writes as pixels."""
     owner = stroke.painter.sid if stroke.painter else None
     by = _by(owner, writer)
-    return [
+    return (
         {
             "x": x,
             "y": y,
@@ -86,7 +87,7 @@ def pixels(stroke: Stroke, writer: str) -> list[Json]:
             **by,
         }
         for x, y, color, status in stroke.writes
-    ]
+    )
 
 
 def asked(write: Write) -> Json:
@@ -97,7 +98,7 @@ def asked(write: Write) -> Json:
 
 def phaser(worm: Worm, writer: str) -> Json:
     """A worm that has not moved yet."""
-    payload = [step._asdict() for step in worm.steps]
+    payload = [step._asdict() for step in sliced(worm.steps)]
     owner = worm.painter.sid
     return {"x": worm.x, "y": worm.y, "payload": payload, "owner": owner, **_by(owner, writer)}
 
@@ -135,15 +136,18 @@ class Rows:
         stale, board.stale = board.stale, set()
         rows: Iterable[int]
         if stale is None or not self._cells:
-            self._cells, rows = self._encode(range(board.size)), range(board.height)
+            self._cells, rows = self._encode_all(range(board.size)), range(board.height)
         else:
-            for index, cell in zip(stale, self._encode(stale), strict=True):
+            for index, cell in zip(stale, self._encode_all(stale), strict=True):
                 self._cells[index] = cell
             rows = {index // width for index in stale}
-        for y in rows:
+        for y in sliced(rows, max(1, 2048 // width)):
             row = b",".join(self._cells[y * width : (y + 1) * width])
             self._rows[y] = orjson.Fragment(b"[%b]" % row)
         return list(self._rows.values())
+
+    def _encode_all(self, indexes: Iterable[int]) -> list[bytes]:
+        return [cell for chunk in chunks(indexes, 1024) for cell in self._encode(chunk)]
 
     def _encode(self, indexes: Collection[int]) -> list[bytes]:
         board, at = self._board, np.fromiter(indexes, np.intp, len(indexes))

@@ -14,7 +14,9 @@ from playhall.kit import Answer, Connection, Deferred
 from playhall.languages import ENGLISH
 from playhall.rates import TokenBucket
 from playhall.refusals import as_refusal
+from playhall.schemas import TRUSTED_DEPTH, read_json
 from playhall.sdk import Program, Surface
+from playhall.slices import sliced
 from playhall.sockets import Packet, SendAll, read_event
 from playhall.tokens import new_id
 
@@ -47,6 +49,7 @@ class _EmbeddedHost:
         )
         self.in_room = ExitStack()
         self.inbox: deque[Packet] = deque()
+        self._received_bytes = self._read_bytes = 0
         self.due_at = math.inf
         self.is_running = False
         self._now = now
@@ -62,12 +65,15 @@ class _EmbeddedHost:
 
     def step(self) -> None:
         self.due_at = self._now() + _RETRY_SECONDS  # should this fail
-        for _ in range(len(self.inbox)):
-            self._runner.receive(*read_event(self.inbox.popleft()))
+        for _ in sliced(range(len(self.inbox)), 8):
+            packet = self.inbox.popleft()
+            self._read_bytes += len(packet.wire)
+            self._runner.receive(*read_event(packet))
         delay = self._runner.step()
         self.due_at = math.inf if delay is None else self._now() + delay
 
     def send(self, eio_sid: str, packet: Packet, more: bool = False) -> bool:
+        self._received_bytes += len(packet.wire)
         self.inbox.append(packet)
         self._wake()
         return False
@@ -79,7 +85,7 @@ class _EmbeddedHost:
         pass
 
     def backlog(self, eio_sid: str) -> int:
-        return 0
+        return self._received_bytes - self._read_bytes
 
     def disconnect(self, sid: str, namespace: str) -> None:
         """Only a deleted room does this, and its program is stopped."""
@@ -87,7 +93,7 @@ class _EmbeddedHost:
     def _call(self, event: str, payload: object) -> Mapping[str, Any]:
         try:
             # Through JSON, so that a class which works here works over a socket too.
-            answer = self._handle(event, orjson.loads(orjson.dumps(payload)))
+            answer = self._handle(event, read_json(orjson.dumps(payload), TRUSTED_DEPTH))
             answer = answer.result() if isinstance(answer, Deferred) else answer
         except Exception as error:  # noqa: BLE001
             refusal = as_refusal(error, "A built-in host's event")

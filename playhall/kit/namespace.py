@@ -165,6 +165,8 @@ class Namespace(flask_socketio.Namespace, ABC, Generic[Context]):  # type: ignor
             outcome = answer.result() if isinstance(answer, Deferred) else dict(answer or {})
         except Exception as error:  # noqa: BLE001
             outcome = as_refusal(error, f"A handler on {self.namespace}")
+            # These refer back to this frame, and such a cycle would keep the payload in memory.
+            outcome.__traceback__ = outcome.__cause__ = outcome.__context__ = None
         finally:
             self._bus.flush()
         if earlier:

@@ -19,6 +19,7 @@ from playhall.serving.loop import ReadBatch
 from playhall.serving.pacing import PacedJobs
 from playhall.slices import end_message
 from playhall.sockets.frames import close_frame
+from playhall.sockets.packets import LONG_PACKET_BYTES
 from playhall.sockets.websocket import (
     CHUNK_BYTES,
     CLOSE_SECONDS,
@@ -71,9 +72,11 @@ class DirectWebSocket(WebSocket):
         self._is_busy = True
         self._pass_on()
 
-    def write(self, data: bytes) -> bool:
-        """See ``WebSocket``."""
-        if self._buffer:
+    def write(self, data: bytes | memoryview) -> bool:
+        """See ``WebSocket``. Long data is never copied, since many may be sent the same."""
+        if self._buffer and len(data) > LONG_PACKET_BYTES:
+            self.write(b"")
+        elif self._buffer:
             data, self._buffer = self._buffer + data, b""
         if self._is_closing or not data:
             return False
@@ -87,7 +90,7 @@ class DirectWebSocket(WebSocket):
                 return False
             if sent == len(data):
                 return False
-            data = data[sent:]
+            data = memoryview(data)[sent:]
             self._queue = FrameQueue(self._limits.queued_bytes, len)
             self._writer = eventlet.spawn(self._write_queue, self._queue)
             self._batch.behind[self] = None

@@ -3,6 +3,7 @@
 import contextlib
 import socket
 import sys
+import time
 from collections.abc import Callable
 from functools import partial
 from types import SimpleNamespace
@@ -88,7 +89,7 @@ class HubLoop:
         self._switch = self._hub.switch
         # For each green thread that is counted: when it began, put off by as long as it has waited.
         self._counted: dict[object, float] = {}
-        self.now = self._hub.clock
+        self.now, self.cpu_time = self._hub.clock, time.thread_time
         self._hub.switch = self.suspend
 
     def suspend(self) -> Any:

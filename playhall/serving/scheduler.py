@@ -4,6 +4,7 @@ However many wait, they share one slice, so that is the longest that anyone else
 On a loop that is never idle they still get a third of the time.
 """
 
+import gc
 import heapq
 import itertools
 import math
@@ -11,7 +12,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, Protocol
 
-from playhall.slices import User
+from playhall.slices import User, drain
 
 SLICE_SECONDS = 0.0005
 # A user's time on the loop fades by a factor of e in _FADE_SECONDS, so a tenth of the loop is free.
@@ -21,6 +22,7 @@ _FORGET_SECONDS = 10
 _PATIENCE_SECONDS = 0.004  # for the loop to be idle
 _IDLE_ITERATIONS = 2  # one to read what came during a slice, and one to write the answers
 _LARGE_INPUTS = 2
+_RARER_FULL_COLLECTIONS = 20  # while there are large inputs, since each would walk them all
 _LARGE_INPUT_SECONDS = 1.0  # then one more is let in, since a holder may be waiting for anything
 
 
@@ -29,6 +31,9 @@ class Loop(Protocol):
 
     def now(self) -> float:
         """Seconds on a clock that never goes back."""
+
+    def cpu_time(self) -> float:
+        """The seconds for which its thread has run."""
 
     def current(self) -> Any:
         """The running green thread, or None where nothing may wait."""
@@ -62,10 +67,12 @@ class SliceScheduler:
         self._is_active = False
         self._slice_ends = 0.0
         self._idle_iterations = 0
-        self._paused_at = 0.0
+        self._paused_at = self._cpu_at_pause = self._owed = 0.0
         self._used: dict[User, tuple[float, float]] = {}  # seconds, and when it was that many
         self._forget_at = 0.0
         self._users: dict[object, User] = {}  # by the green threads that have a message in hand
+        self._garbage: dict[object, list[Any]] = {}
+        self._gc_thresholds = gc.get_threshold()
         self._admitting = threading.Lock()
         self._places = threading.Semaphore(_LARGE_INPUTS)
         self._has_place: dict[object, bool] = {}  # by the green threads that hold a large input
@@ -91,10 +98,18 @@ class SliceScheduler:
 
     def end_message(self) -> None:
         """See ``Scheduler``."""
-        if (user := self._users.pop(self._loop.current(), None)) is not None:
+        current = self._loop.current()
+        if self._garbage:
+            drain(self._garbage.pop(current, []), 1)
+        if (user := self._users.pop(current, None)) is not None:
             self._charge(user)
         if self._has_place:
             self.release_large()
+
+    def free_later(self, pieces: list[Any]) -> None:
+        """See ``Scheduler``."""
+        if (current := self._loop.current()) in self._users:
+            self._garbage[current] = pieces
 
     def admit_large(self) -> bool:
         """See ``Scheduler``."""
@@ -103,12 +118,16 @@ class SliceScheduler:
             return False
         with self._admitting:
             self._has_place[current] = self._places.acquire(timeout=_LARGE_INPUT_SECONDS)
+        young, middle, full = self._gc_thresholds
+        gc.set_threshold(young, middle, full * _RARER_FULL_COLLECTIONS)
         return True
 
     def release_large(self) -> None:
         """See ``Scheduler``."""
-        if self._has_place and self._has_place.pop(self._loop.current(), False):
+        if self._has_place.pop(self._loop.current(), False):
             self._places.release()
+        if not self._has_place:
+            gc.set_threshold(*self._gc_thresholds)
 
     def _used_by(self, user: User, now: float) -> float:
         used, at = self._used.get(user, (0, now))
@@ -128,7 +147,7 @@ class SliceScheduler:
                 self._charge(user)
                 self._loop.count_time()
             if not (self._jobs or self._messages):
-                self._paused_at = self._loop.now()
+                self._note_pause()
             entry = [rank, next(self._numbers), current]
             heapq.heappush(queue, entry)
             self._activate()
@@ -148,10 +167,14 @@ class SliceScheduler:
             self._is_active, self._idle_iterations, self._slice_ends = False, 0, 0
             return
         self._idle_iterations = 0 if loop.has_work() else self._idle_iterations + 1
-        waited = loop.now() - self._paused_at
         try:
-            if self._idle_iterations >= _IDLE_ITERATIONS or waited > _PATIENCE_SECONDS:
-                self._run_slice(waited / 2 if waited > _PATIENCE_SECONDS else SLICE_SECONDS)
+            if loop.now() - self._paused_at > _PATIENCE_SECONDS:
+                # Only a loop that was busy before the last slice too owes them more than one.
+                owed, self._owed = self._owed, (loop.cpu_time() - self._cpu_at_pause) / 2
+                self._run_slice(max(SLICE_SECONDS, min(owed, self._owed)))
+            elif self._idle_iterations >= _IDLE_ITERATIONS:
+                self._owed = 0
+                self._run_slice(SLICE_SECONDS)
         finally:
             loop.call_soon(self._iterate)
 
@@ -162,4 +185,8 @@ class SliceScheduler:
             queue = next(self._queues)
             if queue and (waiting := heapq.heappop(queue)[2]):
                 waiting.switch()
-        self._idle_iterations, self._paused_at = 0, now()
+        self._idle_iterations = 0
+        self._note_pause()
+
+    def _note_pause(self) -> None:
+        self._paused_at, self._cpu_at_pause = self._loop.now(), self._loop.cpu_time()

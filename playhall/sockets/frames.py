@@ -17,6 +17,7 @@ DEFLATE = "permessage-deflate; server_no_context_takeover; client_no_context_tak
 _HARMLESS = {"client_max_window_bits", "server_no_context_takeover", "client_no_context_takeover"}
 _SMALLEST_DEFLATED = 512
 _STEP_BYTES = 32 * 1024  # a multiple of the mask's length
+_DEFLATE_BYTES = 256 * 1024
 _FLUSH_MARK = b"\x00\x00\xff\xff"
 _FINAL, _DEFLATED, _RESERVED, _MASKED = 0x80, 0x40, 0x30, 0x80
 _LONGEST_CONTROL = 125
@@ -57,6 +58,17 @@ def frame(opcode: int, payload: bytes, *, deflate: bool = False) -> bytes:
 def deflated_frame(opcode: int, deflated: bytes) -> bytes:
     """A whole message, from what ``compress_open`` made of it."""
     return frame(opcode | _DEFLATED, deflated[: -len(_FLUSH_MARK)])
+
+
+def long_frame(opcode: int, payload: bytes, *, deflate: bool) -> bytes:
+    """As ``frame``, giving way to other work."""
+    give_way()
+    if not deflate:
+        return frame(opcode, payload)
+    # Flushed blocks that refer to no earlier ones can simply follow each other.
+    starts = sliced(range(0, len(payload), _DEFLATE_BYTES), 1)
+    blocks = (compress_open(payload[at : at + _DEFLATE_BYTES]) for at in starts)
+    return deflated_frame(opcode, b"".join(blocks))
 
 
 def close_frame(code: int, reason: str = "") -> bytes:

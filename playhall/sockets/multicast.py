@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence, Set
 
-from playhall.sockets.packets import PIECE_LENGTH, Packet
+from playhall.slices import sliced
+from playhall.sockets.packets import LONG_PACKET_BYTES, PIECE_LENGTH, Packet
 from playhall.sockets.websocket import WebSocket
 
 
@@ -35,6 +36,8 @@ class Multicast:
 
     def send(self, packet: Packet) -> set[str]:
         """Gives the clients for which it may have had to queue."""
+        if len(packet.wire) > LONG_PACKET_BYTES:
+            return {each for each in sliced(self._all, 1) if self._send_one(each, packet)}
         if self._has_heartbeats and len(packet.wire) > PIECE_LENGTH:
             return {eio_sid for eio_sid in self._all if self._send_one(eio_sid, packet)}
         queued = {

@@ -1,7 +1,7 @@
 """Socket.IO packets: reading a client's without ever raising, and writing ours once for many."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import engineio.packet
 import msgspec
@@ -10,13 +10,16 @@ import socketio.packet
 
 from playhall.limits import Limits
 from playhall.refusals import Code, Refusal
-from playhall.schemas import read_json
-from playhall.sockets.frames import TEXT, frame
+from playhall.schemas import TRUSTED_DEPTH, read_json
+from playhall.slices import sliced
+from playhall.sockets.frames import TEXT, frame, long_frame
 
 # Every client event reaches a namespace under this one name, so that none can pose as `connect`.
 INCOMING = "incoming"
 # A browser shows nothing of a message until it has all of it, so a long one would pass for silence.
 PIECE_LENGTH = 32 * 1024
+# One that is longer is framed and sent in slices, so other tasks may run meanwhile.
+LONG_PACKET_BYTES = 256 * 1024
 
 
 class Packet(engineio.packet.Packet):  # type: ignore[misc]
@@ -41,13 +44,15 @@ class Packet(engineio.packet.Packet):  # type: ignore[misc]
 
     def frame(self, deflate: bool) -> bytes:
         """As a WebSocket frame, which is kept in ``frames``."""
-        self.frames[deflate] = frame(TEXT, self.wire, deflate=deflate)
+        framer = long_frame if len(self.wire) > LONG_PACKET_BYTES else frame
+        self.frames[deflate] = framer(TEXT, self.wire, deflate=deflate)
         return self.frames[deflate]
 
     def piece_frames(self, deflate: bool) -> bytes:
         """Its ``pieces``, as WebSocket frames."""
         self._piece_frames[deflate] = self._piece_frames[deflate] or b"".join(
-            frame(TEXT, piece.encode().encode(), deflate=deflate) for piece in pieces(self)
+            frame(TEXT, piece.encode().encode(), deflate=deflate)
+            for piece in sliced(pieces(self), 8)
         )
         return self._piece_frames[deflate]
 
@@ -101,8 +106,7 @@ class Encoder:
 
 def read_event(packet: Packet) -> list[Any]:
     """The name and arguments that ``event_packet`` encoded."""
-    event: list[Any] = orjson.loads(packet.wire[packet.wire.index(b"[") :])
-    return event
+    return cast("list[Any]", read_json(packet.wire[packet.wire.index(b"[") :], TRUSTED_DEPTH))
 
 
 def read_body(text: str, limits: Limits) -> object:

@@ -43,10 +43,10 @@ class SocketLimits(NamedTuple):
     pings: bool = False
 
 
-class FrameQueue(SendQueue[bytes | bytearray]):
+class FrameQueue(SendQueue[bytes | bytearray | memoryview]):
     """Joins small frames, which one by one would take many times the memory that is counted."""
 
-    def _append(self, item: bytes | bytearray) -> None:
+    def _append(self, item: bytes | bytearray | memoryview) -> None:
         last = self._items[-1] if self._items else None
         if len(item) > _SMALL_BYTES:
             self._items.append(item)
@@ -178,7 +178,7 @@ class WebSocket(ABC):
             self._is_over = True
         return None
 
-    def _send_batch(self, batch: list[bytes | bytearray]) -> None:
+    def _send_batch(self, batch: list[bytes | bytearray | memoryview]) -> None:
         self._in_flight = sum(map(len, batch))
         for data in batch:
             self._socket.sendall(memoryview(data))

@@ -17,6 +17,8 @@ class ManualLoop:
     def now(self):
         return self.time
 
+    cpu_time = now
+
     def current(self):
         return None if greenlet.getcurrent() is self._own else greenlet.getcurrent()
 
@@ -59,7 +61,7 @@ def test_any_number_of_jobs_share_one_slice_between_iterations(loop):
     for _ in range(50):
         loop.start_job(20, done)
     assert len(done) < 60
-    assert max(loop.finish()[1:]) < 1.5 * SLICE_SECONDS
+    assert max(loop.finish()) < 1.5 * SLICE_SECONDS
     assert len(done) == 1000
 
 
@@ -67,8 +69,9 @@ def test_a_job_waits_for_an_idle_loop_but_still_gets_a_third_of_a_busy_one(loop)
     done, loop.is_busy = [], True
     loop.start_job(10_000, done)
     assert [loop.iterate() for _ in range(5)] == [0] * 5
-    loop.time += 0.02
-    assert loop.iterate() == pytest.approx(0.01, abs=SLICE_SECONDS)
+    for expected in SLICE_SECONDS, 0.01, 0.01:
+        loop.time += 0.02
+        assert loop.iterate() == pytest.approx(expected, abs=SLICE_SECONDS)
 
 
 def spend(loop, user, seconds):
