@@ -13,6 +13,7 @@ pytest_plugins = [
     "tests.harness.browser_fixtures",
     "tests.harness.client_fixtures",
     "tests.harness.cluster_fixtures",
+    "tests.harness.interleaving",
     "tests.harness.memory",
     "tests.harness.selection",
     "tests.harness.server_fixtures",
