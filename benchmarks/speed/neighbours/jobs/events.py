@@ -1,0 +1,13 @@
+"""The cases of the sweep of socket events. The heaviest of each kind runs by default."""
+
+from benchmarks.events.cases import CASES
+from benchmarks.speed.neighbours.job import Job
+
+_BY_DEFAULT = {
+    "batches of pixels with statuses",
+    "game-state of the largest board",
+    "a message of many lists",
+    "chat",
+}
+
+JOBS = [Job(case.name, case.prepare, by_default=case.name in _BY_DEFAULT) for case in CASES]
