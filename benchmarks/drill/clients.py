@@ -71,9 +71,9 @@ async def fetch(port: int, method: str, path: str, body: bytes = b"", uuid: str 
     return await exchange(port, f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
 
 
-async def exchange(port: int, request: bytes) -> Reply:
+async def exchange(port: int, request: bytes, seconds: float = TIMEOUT) -> Reply:
     """Send a request as it is, and read until the server closes."""
-    async with asyncio.timeout(TIMEOUT):
+    async with asyncio.timeout(seconds):
         reader, writer = await asyncio.open_connection(LOOPBACK, port)
         with contextlib.closing(writer):
             writer.write(request)
