@@ -12,6 +12,7 @@ from babel.messages.pofile import read_po
 
 from playhall.phrases import Phrase
 from playhall.refusals import Refusal
+from playhall.slices import give_way_in_background
 
 ENGLISH = "en"
 LANGUAGES = {ENGLISH: "English", "es": "Español"}
@@ -70,6 +71,7 @@ class Catalogs:
         return answer
 
     def _translate_tree(self, tree: object, language: str) -> object:
+        give_way_in_background()
         if isinstance(tree, dict):
             return {
                 str(key): self._translate_tree(branch, language) for key, branch in tree.items()

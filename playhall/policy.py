@@ -18,6 +18,7 @@ from playhall.cluster.bus import Bus
 from playhall.events import ClusterEvent, Events
 from playhall.lifecycle import ServerStarted
 from playhall.refusals import Code, Refusal, Unavailable
+from playhall.slices import sliced
 from playhall.storage.database import Database, Model
 from playhall.tasks import GameTime, Tasks
 from playhall.tokens import fingerprint
@@ -182,7 +183,7 @@ class Policies:
 
     def require_clean(self, *texts: str, field: str | None = None) -> None:
         """Refuse what a player typed, if it has a blocked word. A form shows that by ``field``."""
-        if any(map(self.words.finds, texts)):
+        if any(map(self.words.finds, sliced(texts, 4))):
             refusal = Refusal(Code.INVALID, "That has a word which is not allowed here.")
             refusal.errors = {field: [refusal.message]} if field else {}
             raise refusal

@@ -11,7 +11,7 @@ from marshmallow import ValidationError, fields
 from playhall.names import is_visible
 from playhall.phrases import Phrase
 from playhall.refusals import Code, Refusal
-from playhall.slices import give_way
+from playhall.slices import give_way, give_way_in_background
 
 NAME_LENGTH = 32
 ROOM_NAME_LENGTH = 64
@@ -40,6 +40,11 @@ class Schema(marshmallow.Schema):
         """Options for marshmallow."""
 
         unknown = marshmallow.EXCLUDE
+
+    def get_attribute(self, obj: Any, attr: str, default: Any) -> Any:
+        """See marshmallow. It is asked for each field of an answer, so a long one gives way."""
+        give_way_in_background()
+        return marshmallow.utils.get_value(obj, attr, default)
 
 
 class Text(fields.String):

@@ -6,6 +6,8 @@ a wait: other tasks may run meanwhile, so make none inside a database transactio
 
 import itertools
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, Protocol, TypeVar
 
 import orjson
@@ -42,6 +44,7 @@ class Scheduler(Protocol):
 
 
 _scheduler: Scheduler | None = None  # a process has one loop
+_is_in_background = ContextVar("is_in_background", default=False)
 
 
 def install(scheduler: Scheduler | None) -> None:
@@ -54,6 +57,33 @@ def give_way() -> None:
     """Call this between the steps of a long job. It costs under a microsecond."""
     if _scheduler:
         _scheduler.give_way()
+
+
+def set_background(is_on: bool) -> None:
+    """Say whether the current task, such as an HTTP request, is in less hurry than a move."""
+    _is_in_background.set(is_on and _scheduler is not None)
+
+
+def is_in_background() -> bool:
+    """See ``set_background``."""
+    return _is_in_background.get()
+
+
+def give_way_in_background(*_: object) -> None:
+    """For code that moves and transactions run too, and that must not make those wait."""
+    if _is_in_background.get():
+        give_way()
+
+
+@contextmanager
+def in_foreground() -> Iterator[None]:
+    """For a block that others wait for. In it, ``give_way_in_background`` does nothing."""
+    give_way_in_background()
+    before = _is_in_background.set(False)
+    try:
+        yield
+    finally:
+        _is_in_background.reset(before)
 
 
 def begin_message(user: User, size: int) -> None:

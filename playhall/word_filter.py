@@ -9,6 +9,7 @@ from typing import NamedTuple
 import regex
 
 from playhall.names import as_seen, lookalikes
+from playhall.slices import sliced
 
 _GAP = " "
 _STAND_INS = {"0": "o", "1": "il", "3": "e", "4": "a", "5": "s", "7": "t", "8": "b", "9": "g"}
@@ -61,7 +62,7 @@ class WordFilter:
     def __init__(self, words: Iterable[str]) -> None:
         """Each of ``words`` may be a phrase."""
         self._root = _Node()
-        for spelling in itertools.chain.from_iterable(map(_spellings, words)):
+        for spelling in itertools.chain.from_iterable(map(_spellings, sliced(words, 4))):
             node = self._root
             for letter in spelling:
                 node = node.after.get(letter) or node.after.setdefault(letter, _Node())

@@ -24,7 +24,8 @@ def main(only: str, size: int, over: float) -> None:
         asyncio.run(sweep(findings, each, lambda case: bool(re.search(only, name_of(case)))))
         for each in (size // 10, size)
     )
-    click.echo("| Request | Hold, ms | On first use | CPU, ms | Memory, MB |\n|---|---|---|---|---|")
+    click.echo("| Request | Hold, ms | On first use | CPU, ms | Memory, MB | Long holds were in |")
+    click.echo("|---" * 6 + "|")
     for name in sorted(large, key=lambda name: -large[name].hold):
         if max(large[name].first_hold, large[name].hold) * 1000 > over:
             click.echo(_row(name, usual[name], large[name]))
@@ -42,6 +43,7 @@ def _row(name: str, usual: Cost, large: Cost) -> str:
         f"{large.first_hold * 1000:.1f}",
         f"{usual.cpu * 1000:.0f} to {large.cpu * 1000:.0f}",
         f"{usual.memory / 1e6:.0f} to {large.memory / 1e6:.0f}",
+        large.places,
     )
     return f"| {name} | {' | '.join(cells)} |"
 

@@ -37,7 +37,9 @@ def fill(hall: Hall, size: int) -> dict[str, Any]:
         "party": party["id"],
         "code": party["code"],
         "canvas": post("/game/", width=side, height=side)["id"],
-        "hangman": post("/hangman/game/", name="Words", playerCount=23, words=words(5 * size))["id"],
+        "hangman": post("/hangman/game/", name="Words", playerCount=23, words=words(5 * size))[
+            "id"
+        ],
         "table": post("/cardtable/tables", preset="standard54")["id"],
         "claim": links.issue(hall.server.database, None).rpartition("#")[2].rpartition("=")[2],
         "stranger": hall.accounts.create("Stranger")[1],
@@ -82,7 +84,9 @@ class _Rows:
         groups = [members[first : first + _PLACES] for first in range(0, len(members), _PLACES)]
         for play in range(1, plays + 1):
             times = {"started_at": self._now, "ended_at": self._now + 1, "has_end": True}
-            self._add("party_plays", [{"party_id": party, "number": play, "game": "hangman"} | times])
+            self._add(
+                "party_plays", [{"party_id": party, "number": play, "game": "hangman"} | times]
+            )
             rooms = {f"{play}-{position}": group for position, group in enumerate(groups)}
             own = {"party_id": party, "play": play, "watchers": []}
             self._add(
@@ -108,7 +112,9 @@ class _Rows:
         at, text, listed = {"at": self._now}, "word " * 100, words(5000)
         saved = {"account_id": user, "words": listed, "word_count": 5000, "saved_at": self._now}
         self._add("word_lists", (saved | {"name": f"List {n}"} for n in range(size // 10 - 1)))
-        self._add("blocks", ({"blocker_id": user, "blocked_id": n} for n in others[: size // 5 - 1]))
+        self._add(
+            "blocks", ({"blocker_id": user, "blocked_id": n} for n in others[: size // 5 - 1])
+        )
         self._add("standings", ({"account_id": n, "banned": True} for n in others[-size - 1 : -1]))
         entry = at | {"actor_id": 1, "action": "mute", "details": {"minutes": 5}}
         self._add("audit", (entry | {"account_id": n} for n in others[: 10 * size]))

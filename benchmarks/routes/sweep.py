@@ -25,6 +25,7 @@ class Cost(NamedTuple):
     hold: float
     cpu: float
     memory: int
+    places: str
 
 
 def name_of(case: Case) -> str:
@@ -32,7 +33,9 @@ def name_of(case: Case) -> str:
     return f"{case.endpoint}, {case.label}" if case.label else case.endpoint
 
 
-async def sweep(findings: Findings, size: int, is_wanted: Callable[[Case], bool]) -> dict[str, Cost]:
+async def sweep(
+    findings: Findings, size: int, is_wanted: Callable[[Case], bool]
+) -> dict[str, Cost]:
     """``findings`` fails for a route with no case, and for an unexpected answer."""
     costs, every = {}, cases(size)
     async with servers.alone(findings, _SETTINGS) as server:
@@ -60,7 +63,7 @@ async def _measure(findings: Findings, server: servers.Server, case: Case, named
         findings.check(f"{name_of(case)} answers {case.status}: {status} {answer[:200]!r}", False)
         named |= dict.fromkeys(case.kept, "none")
     growth = max(0, server.memory(peak=True) - memory)
-    return Cost(after["hold"], after["hold"], after["cpu"] - before["cpu"], growth)
+    return Cost(after["hold"], after["hold"], after["cpu"] - before["cpu"], growth, after["places"])
 
 
 def _request(port: int, case: Case, named: Json) -> bytes:
@@ -68,7 +71,9 @@ def _request(port: int, case: Case, named: Json) -> bytes:
     headers = {"Host": f"{LOOPBACK}:{port}", "Content-Type": JSON, "Content-Length": str(len(body))}
     headers |= {"Authorization": f"Bearer {named[case.who]}"} if case.who else {}
     lines = [f"{name}: {value}" for name, value in {**headers, **case.headers}.items()]
-    return "\r\n".join([f"{case.request.format_map(named)} HTTP/1.0", *lines, "", ""]).encode() + body
+    return (
+        "\r\n".join([f"{case.request.format_map(named)} HTTP/1.0", *lines, "", ""]).encode() + body
+    )
 
 
 def _filled(body: Mapping[str, Any], named: Json) -> Json:

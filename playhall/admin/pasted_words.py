@@ -8,6 +8,7 @@ from marshmallow import ValidationError, fields
 from playhall.names import is_visible, name_key
 from playhall.phrases import Phrase
 from playhall.schemas import Text
+from playhall.slices import sliced
 
 MOST_WORDS, WORD_LENGTH = 5000, 64
 _SEPARATOR = re.compile(r"[,;\t\r\n\u2028\u2029\u060c\uff0c\u3001]")
@@ -29,7 +30,7 @@ class PastedWords(fields.Field[list[str]]):
         if not all(isinstance(text, str) for text in texts):
             raise ValidationError(Phrase("Give the words as a list, or as text."))
         found: dict[str, str] = {}
-        for entry in _SEPARATOR.split("\n".join(texts)):
+        for entry in sliced(_SEPARATOR.split("\n".join(texts)), 16):
             if is_visible(word := _BULLET.sub("", " ".join(entry.split())).strip('"“”«»\ufeff ')):
                 word = self._checked(word)
                 found.setdefault(name_key(word), word)

@@ -18,6 +18,7 @@ from playhall.kit.events import ByRole, ClientEvent, Handler, ServerEvent
 from playhall.kit.namespace import Namespace
 from playhall.kit.shapes import Shape, json_schema, record
 from playhall.kit.transports import GameNamespace
+from playhall.slices import give_way
 from playhall.turns.model import Json
 
 _INTRODUCTION = """\
@@ -83,6 +84,7 @@ class _Channel:
 
     def add(self, action: str, name: str, summary: str, shape: Shape, **more: object) -> Json:
         """Add an event's message, and give its operation."""
+        give_way()
         key = _free_id(f"{action}.{name}", self.messages)
         message = _message(summary, shape, f"{self.fields['address']}: {name!r}")
         operation = self.operations[f"{self.id}.{key}"] = {

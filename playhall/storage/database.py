@@ -7,7 +7,7 @@ is waiting for. On PostgreSQL they are the same database.
 import json
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -27,8 +27,10 @@ from sqlalchemy.exc import (
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.orm import DeclarativeBase, Session
 
+from playhall import slices
 from playhall.outages import Outages
 from playhall.settings import Settings, StartupError
+from playhall.storage.background_reads import BackgroundReads
 from playhall.storage.group_commit import GroupCommit
 from playhall.storage.statements import Statement
 
@@ -50,12 +52,16 @@ class Model(DeclarativeBase):
     )
 
 
+event.listen(Model, "load", slices.give_way_in_background, propagate=True)
+
+
 class Database:
     """Opens and migrates an app's databases. It needs no app context afterwards."""
 
     def __init__(self, app: Flask, settings: Settings) -> None:
         """Create what is missing, and bring the rest up to date."""
         self._outages = Outages("The database")
+        self._background_reads = BackgroundReads()
         variable = "PLAYHALL_DATABASE_URL" if settings.database_url else "PLAYHALL_DATA_DIR"
         try:
             self.main, self.bulk = _open(app, *database_urls(settings))
@@ -72,9 +78,13 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
-        """A session for queries."""
+        """A session for queries. In an HTTP request, they give way to other clients."""
         with self.guarded(), Session(self.main) as session:
-            yield session
+            if slices.is_in_background():
+                with self._background_reads.sliced(session):
+                    yield session
+            else:
+                yield session
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
@@ -88,6 +98,7 @@ class Database:
 
     def query(self, statement: Statement, **values: object) -> Sequence[Sequence[Any]]:
         """The rows of one query, with no ORM, for what a crowd asks as it arrives."""
+        slices.give_way_in_background()
         with self.guarded(), self.main.connect() as connection:
             return statement.rows(connection, **values)
 
@@ -114,23 +125,26 @@ class Database:
     def transaction(self, alone_on: str | None = None) -> Iterator[Connection]:
         """As ``writing``, with no ORM, for what happens at every move."""
         begin = self._group_commit.transaction if self._group_commit else self.main.begin
-        with self.guarded(), begin() as connection:
+        with slices.in_foreground(), self.guarded(), begin() as connection:
             if not self._group_commit:
                 begin_write(connection, alone_on)
             yield connection
 
     def commit_now(self, work: Callable[[Connection], object]) -> None:
         """As ``transaction``, for several callers' work that has been gathered already."""
-        with self.guarded():
+        with slices.in_foreground(), self.guarded():
             if self._group_commit:
                 self._group_commit.commit_now(work)
             else:
                 with self.main.begin() as connection:
                     work(connection)
 
-    def paused(self) -> AbstractContextManager[object]:
+    @contextmanager
+    def paused(self) -> Iterator[None]:
         """On SQLite, keep this process's writers of the main database waiting."""
-        return self._group_commit.paused() if self._group_commit else nullcontext()
+        group = self._group_commit
+        with slices.in_foreground(), group.paused() if group else nullcontext():
+            yield
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -204,6 +218,7 @@ def _open(app: Flask, main: URL, bulk: URL) -> tuple[Engine, Engine]:
 
 def read_stored_json(stored: str | bytes) -> object:
     """One damaged row must not fail every list that it is in. Its own room will refuse."""
+    slices.give_way_in_background()
     try:
         return json.loads(stored)
     except ValueError:

@@ -1,6 +1,5 @@
 """REST routes that describe themselves in OpenAPI and refuse bad input the same way."""
 
-import re
 import threading
 from collections.abc import Callable
 from functools import partial
@@ -9,18 +8,20 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeVar, cast
 import flask
 import flask_smorest
 import marshmallow
+import orjson
 from flask import Flask, request
 from webargs.flaskparser import FlaskParser
 
-from playhall.refusals import Code, Refusal
+from playhall import slices
+from playhall.refusals import Code
 from playhall.schemas import LARGEST_NUMBER, Schema, invalid, read_json
-from playhall.web import openapi
+from playhall.web import forms, openapi
 from playhall.web.app_state import AppState
 from playhall.web.errors import answer_error
 from playhall.web.openapi import RefusalSchema, notes_of
 
 View = TypeVar("View", bound=Callable[..., Any])
-_FORM_TYPES = {"application/x-www-form-urlencoded", "multipart/form-data"}
+_FORM_TYPES = {forms.URL_ENCODED, forms.MULTIPART}
 _json_depth = AppState[int](__name__)
 
 
@@ -33,7 +34,14 @@ class _Api(flask_smorest.Api):  # type: ignore[misc]
         super().__init__(app, **options)
         self.undescribed: list[Callable[[], None]] = []
         self._describing = threading.Lock()
+        self._encoded = b""
         self.spec.to_dict = partial(self._document, self.spec.to_dict)
+
+    def _openapi_json(self) -> flask.Response:
+        if self.undescribed or not self._encoded:
+            options = orjson.OPT_INDENT_2 | orjson.OPT_NON_STR_KEYS
+            self._encoded = orjson.dumps(self.spec.to_dict(), option=options)
+        return flask.Response(self._encoded, mimetype="application/json")
 
     def _document(self, to_dict: Callable[[], dict[str, Any]]) -> dict[str, Any]:
         with self._describing:
@@ -155,6 +163,7 @@ class Blueprint(_Blueprint):
 def open_api(app: Flask, json_depth: int) -> flask_smorest.Api:
     """Serve ``/api/openapi.json`` for the blueprints that will be registered on the result."""
     _json_depth.set(app, json_depth)
+    app.request_class = forms.Request
     app.config.update(
         API_TITLE="Playhall",
         API_VERSION="1",
@@ -207,24 +216,11 @@ def whole_body() -> bytes:
 def read_body() -> object:
     """The request's JSON or form, not yet validated."""
     data = whole_body().removeprefix(b"\xef\xbb\xbf").strip()
+    if len(data) > slices.LARGE_BYTES:
+        slices.admit_large()  # until the request ends
     # `curl -d` labels JSON as a form, so the first byte decides.
     if request.mimetype in _FORM_TYPES and not data.startswith((b"{", b"[")):
-        return _read_form()
+        return forms.read_form()
     if not data:
         return {}
     return read_json(data, _json_depth.get())
-
-
-def _read_form() -> dict[str, Any]:
-    """``a[b]`` and ``a.b`` nest. An empty box is one that was not filled in."""
-    body: dict[str, Any] = {}
-    for name, value in request.form.items():
-        if not name or not value:  # a multipart body's part may have no name at all
-            continue
-        nested = re.fullmatch(r"(\w+)(?:\[(\w+)\]|\.(\w+))", name)
-        group = body.setdefault(nested[1], {}) if nested else body
-        key = (nested[2] or nested[3]) if nested else name
-        if not isinstance(group, dict) or key in group:
-            raise Refusal(Code.INVALID, "The form gives {field} twice.", field=name)
-        group[key] = value
-    return body

@@ -13,6 +13,7 @@ from marshmallow import fields
 
 from playhall.refusals import Code, Refusal
 from playhall.schemas import Schema, described
+from playhall.slices import give_way
 
 JSON = "application/json"
 FORM = "application/x-www-form-urlencoded"
@@ -110,6 +111,7 @@ class NotesPlugin(BasePlugin):
 
     def path_helper(self, *_: Any, **given: Any) -> None:
         """See ``BasePlugin``. flask-smorest adds ``rule``."""
+        give_way()
         if notes := getattr(self._views[given["rule"].endpoint], _NOTES, None):
             guarded = self._guards[given["rule"].endpoint.rpartition(".")[0]]
             notes, operations = replace(notes, codes=[*notes.codes, *guarded]), given["operations"]
