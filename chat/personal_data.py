@@ -1,6 +1,5 @@
 """What the stored chat holds of a person: their own lines, and others' that name them."""
 
-import time
 from functools import partial
 
 import orjson
@@ -14,7 +13,7 @@ from playhall.hall import Hall
 from playhall.names import Replacer
 from playhall.schemas import read_number
 
-_ROWS_AT_ONCE = 500
+_ROWS_AT_ONCE, _DELETED_AT_ONCE = 500, 25
 
 
 def register(hall: Hall, chat: ChatService) -> None:
@@ -47,7 +46,7 @@ def _is_shared(hall: Hall, room_id: str, account_id: int) -> bool:
 
 def _erase(hall: Hall, chat: ChatService, erased: Erased) -> None:
     database = hall.server.database
-    own = select(MessageRow).filter_by(account_id=erased.id).limit(_ROWS_AT_ONCE)
+    own = select(MessageRow).filter_by(account_id=erased.id).limit(_DELETED_AT_ONCE)
     while True:
         with database.writing() as session:
             messages = [Message.of(row) for row in session.scalars(own)]
@@ -76,7 +75,6 @@ def _edit_others(hall: Hall, erased: Erased) -> None:
                     if values:
                         session.execute(update(MessageRow).filter_by(id=message_id).values(values))
         after = rows[-1].id
-        time.sleep(0)  # other clients' turn
 
 
 class _Editor:

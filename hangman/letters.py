@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable
 
 from hangman.alphabets import ENGLISH, SPANISH, Alphabet, alphabets_of, script_of
 from playhall.phrases import Phrase
+from playhall.slices import chunks, sliced
 
 LONGEST_WORD = 40
 HIDDEN, GAP = " ", "/"
@@ -31,7 +32,7 @@ _TWINS = str.maketrans("يكیک", "یکيك")
 
 def is_turkish(words: Collection[str]) -> bool:
     """Whether the capital of i is İ in these words. One Turkish name in a long list is too few."""
-    return 10 * sum(not set("ıİğĞ").isdisjoint(word) for word in words) > len(words)
+    return 10 * sum(not set("ıİğĞ").isdisjoint(word) for word in sliced(words)) > len(words)
 
 
 def tidy(word: str, *, turkish: bool = False) -> str:
@@ -58,7 +59,10 @@ def read_word(text: str, *, turkish: bool = False) -> str | None:
 def keyboard_for(words: Iterable[str], language: str) -> str:
     """The keys for tidy, playable words: for each of their scripts, the alphabet that fits best."""
     by_script: dict[str, Counter[str]] = defaultdict(Counter)
-    for character, count in Counter("".join(words)).items():
+    characters = Counter[str]()
+    for some in chunks(words):
+        characters.update("".join(some))
+    for character, count in sliced(characters.items()):
         if _is_letter(character):
             by_script[_script(character)][character] = count
 

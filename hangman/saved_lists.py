@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sqlalchemy import JSON, Double, ForeignKey, String, delete, select
+from sqlalchemy import JSON, Double, ForeignKey, Index, String, delete, select
 from sqlalchemy.orm import Mapped, Session, mapped_column
 
 from playhall.accounts import Account, Erased, require_unerased
@@ -18,10 +18,13 @@ class WordListRow(Model):
 
     __tablename__ = "word_lists"
     # A page that still shows a deleted list must not reach a new one by its id.
-    __table_args__ = ({"sqlite_autoincrement": True},)
+    __table_args__ = (
+        Index("ix_word_lists_account_id", "account_id", "name", "word_count", "saved_at"),
+        {"sqlite_autoincrement": True},
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
-    account_id: Mapped[int] = mapped_column(ForeignKey("accounts.id"), index=True)
+    account_id: Mapped[int] = mapped_column(ForeignKey("accounts.id"))
     name: Mapped[str] = mapped_column(String(64))
     words: Mapped[list[str]] = mapped_column(JSON, deferred=True)
     word_count: Mapped[int]
@@ -50,10 +53,11 @@ class SavedLists:
 
     def save(self, account_id: int, name: str, words: list[str]) -> SavedList:
         """Keep a list, in place of the account's list of that name if there is one."""
+        key = name_key(name)
         with self._database.writing(f"word lists of {account_id}") as session:
             require_unerased(session, account_id)
             own = _all(session, account_id)
-            row = next((row for row in own if name_key(row.name) == name_key(name)), None)
+            row = next((row for row in own if name_key(row.name) == key), None)
             if row is None and len(own) >= self._most:
                 raise Refusal(
                     Code.LIMIT_REACHED,
@@ -98,7 +102,8 @@ class SavedLists:
 
 
 def _all(session: Session, account_id: int) -> list[WordListRow]:
-    return list(session.scalars(select(WordListRow).filter_by(account_id=account_id)))
+    own = select(WordListRow).filter_by(account_id=account_id)
+    return sorted(session.scalars(own), key=lambda row: row.id)
 
 
 def _require(session: Session, account_id: int, list_id: int) -> WordListRow:

@@ -18,6 +18,7 @@ from playhall.schemas import (
     WholeNumber,
     described,
 )
+from playhall.slices import sliced
 from playhall.web import RefusalSchema
 
 DIFFICULTIES = ("easy", "medium", "hard")
@@ -38,7 +39,9 @@ class Words(Several):
     def _deserialize(self, value: Any, *arguments: Any, **options: Any) -> list[Any]:
         words = super()._deserialize(value, *arguments, **options)
         return (
-            [letters.tidy(w, turkish=True) for w in value] if letters.is_turkish(value) else words
+            [letters.tidy(w, turkish=True) for w in sliced(value, 32)]
+            if letters.is_turkish(value)
+            else words
         )
 
 

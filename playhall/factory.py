@@ -55,7 +55,16 @@ from playhall.turns import routes as turn_routes
 from playhall.turns.dependencies import Dependencies
 from playhall.turns.registry import Turns
 from playhall.vendor import VendorError, vendor_browser_files
-from playhall.web import errors, fair_share, headers, health, links, media_types, translation
+from playhall.web import (
+    errors,
+    fair_share,
+    headers,
+    health,
+    links,
+    media_types,
+    templates,
+    translation,
+)
 from playhall.web.api import open_api
 from playhall.worker_pool import WorkerPool
 
@@ -80,6 +89,7 @@ def create_app(
     app.config["MAX_CONTENT_LENGTH"] = settings.limits.body_bytes
     app.url_map.strict_slashes = False
     fair_share.register(app)
+    templates.register(app)
     media_types.register()
     asset_routes.register(app, Builds(assets / "static", settings, tasks))
     links.register(app, settings.public_url, tasks)

@@ -8,6 +8,8 @@ from collections.abc import Collection, Iterable, Mapping
 import regex
 from confusable_homoglyphs.utils import load
 
+from playhall.slices import give_way_in_background
+
 # Hangul fillers, the blank Braille pattern and the null notehead are drawn as gaps.
 _GAPS = regex.compile(r"[\s\u115f\u1160\u2800\u3164\uffa0\U0001d159]+")
 # A hair space is too thin to be seen as one.
@@ -66,6 +68,7 @@ class Replacer:
 
     def __call__(self, text: str) -> str:
         """``text`` with the replacements made."""
+        give_way_in_background()  # an erasure puts every stored text through this
         return self._pattern.sub(self._replace, text) if self._pattern else text
 
     def _replace(self, found: "regex.Match[str]") -> str:

@@ -22,6 +22,7 @@ TRUSTED_DEPTH = 1024  # for JSON that the server wrote itself
 
 _LONG_JSON = 16 * 1024
 _SHORT_LIST = 16
+_MOST_ERRORS = 100
 # Overrides and isolates would let a name reorder the text around it.
 _DIRECTION_MARKS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
 _NOT_AN_OBJECT: dict[str, Any] = {"type": Phrase("This must be a JSON object.")}
@@ -182,6 +183,8 @@ class Several(fields.List[Any]):
                 items.append(self.inner.deserialize(item, **options))
             except ValidationError as error:
                 errors[place] = error.messages
+                if len(errors) == _MOST_ERRORS:
+                    break
         if errors:
             raise ValidationError(errors)
         return items

@@ -135,11 +135,15 @@ def _malformed() -> list[Case]:
         "an escaped form": (b"name=" + b"%41" * (MIB // 7), 0, form),
         "many parts": (b"".join(part % n for n in range(999)) + b"--b--\r\n", 0, parts),
     }
-    many = ",".join(f"a{n}/b;q=0.{n}" for n in range(4000))
+    many = ",".join(f"a{n}/b;q=0.{n % 999}" for n in range(550))
+    cookies = "; ".join(f"a{n}=b" for n in range(950))
     headers = {
-        "long Accept": {"Accept": many},
-        "long Accept-Language": {"Accept-Language": many.replace("/", "-")},
-        "many cookies": {"Cookie": "; ".join(f"a{n}=b" for n in range(7000))},
+        "long Accept": {"Accept": "\r\nAccept: ".join([many] * 7)},
+        "long Accept-Language": {
+            "Accept": "text/html",
+            "Accept-Language": "\r\nAccept-Language: ".join([many.replace("/", "-")] * 7),
+        },
+        "many cookies": {"Accept": "text/html", "Cookie": "\r\nCookie: ".join([cookies] * 7)},
         "many headers": {f"X-{n}": "a" * 600 for n in range(90)},
     }
     return [
@@ -148,7 +152,7 @@ def _malformed() -> list[Case]:
             for label, (body, status, own) in bodies.items()
         ),
         *(
-            Case("invitation", "GET /r/none", status=0, label=label, headers=own)
+            Case("invitation", "GET /r/none", status=404, label=label, headers=own)
             for label, own in headers.items()
         ),
         Case("home", "GET /?" + "&".join(f"{n:x}=" for n in range(1600)), label="long query"),

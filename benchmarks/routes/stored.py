@@ -76,7 +76,9 @@ class _Rows:
         del room["number"]
         ids = [f"{n:0{len(like)}}" for n in range(count)]
         names = ("id", "name", "name_key", "name_shape")
-        self._add("rooms", (room | dict.fromkeys(names, each) | {"network": None} for each in ids))
+        self._add(
+            "rooms", (room | dict.fromkeys(names, each) | {"network": each[-1]} for each in ids)
+        )
         self._add("matches", (match | {"room_id": each} for each in ids))
 
     def party(self, party: str, members: list[int], plays: int) -> None:

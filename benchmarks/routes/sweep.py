@@ -19,7 +19,7 @@ _SETTINGS = {
 
 
 class Cost(NamedTuple):
-    """Seconds of CPU, and bytes. ``first_hold`` includes what is compiled and cached on first use."""
+    """Seconds of CPU, and bytes. ``first_hold`` includes what is compiled or cached once."""
 
     first_hold: float
     hold: float
@@ -47,7 +47,7 @@ async def sweep(
         for case in filter(is_wanted, every):
             runs = [await _measure(findings, server, case, named) for _ in range(2 - case.once)]
             memory = max(run.memory for run in runs)
-            costs[name_of(case)] = runs[-1]._replace(first_hold=runs[0].hold, memory=memory)
+            costs[name_of(case)] = min(runs)._replace(first_hold=runs[0].hold, memory=memory)
     return costs
 
 

@@ -11,17 +11,18 @@ import sys
 import threading
 from collections.abc import Callable
 from tempfile import TemporaryFile
-from typing import Any
-
-import orjson
+from typing import Any, cast
 
 from playhall.phrases import Phrase
 from playhall.refusals import Code, Refusal
+from playhall.schemas import read_json
 from playhall.shares import Quota
+from playhall.slices import sliced
 
 MOST_WAITING = 40
 _MOST_AT_ONCE = 2
 _PYTHON_ERROR = 1
+_DEPTH = 32
 
 
 class FileReader:
@@ -85,7 +86,7 @@ class FileReader:
 
 
 def _answer(printed: bytes, translate: Callable[[Phrase], str]) -> dict[str, Any]:
-    parts, answer = map(orjson.loads, printed.splitlines())
+    parts, answer = (cast("Any", read_json(line, _DEPTH)) for line in printed.split(b"\n", 1))
     phrases = [_phrase(each) for each in parts]
     if "refusal" in answer:
         problem = phrases[answer["refusal"]]
@@ -93,7 +94,7 @@ def _answer(printed: bytes, translate: Callable[[Phrase], str]) -> dict[str, Any
         refusal.errors = {name: [problem] for name in answer["fields"]}
         raise refusal
     texts = [translate(phrase) for phrase in phrases]
-    for row in (answer["skipped"], *answer["rows"]):
+    for row in sliced([answer["skipped"], *answer["rows"]], 32):
         for cell in row:
             if "reason" in cell:
                 cell["reason"] = texts[cell["reason"]]

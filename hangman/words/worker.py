@@ -16,6 +16,7 @@ from playhall.refusals import Refusal
 
 _MEMORY_BYTES = 512 * MIB
 _UNREADABLE = 3
+_NICENESS = 10
 
 
 def main() -> None:
@@ -51,6 +52,7 @@ def _limit_self(seconds: int) -> None:
         return
     import resource
 
+    os.nice(_NICENESS)
     for kind, most in (
         (resource.RLIMIT_AS, _MEMORY_BYTES),
         (resource.RLIMIT_CPU, seconds),  # ends it even if the server has gone

@@ -9,6 +9,7 @@ from pixelsmash.modes.sketch.game import CHOICES
 from pixelsmash.modes.sketch.words import BLANK, LANGUAGES, letter_places, plain
 from playhall.phrases import Phrase
 from playhall.schemas import Choice, Schema, Text, WholeNumber
+from playhall.slices import sliced
 
 MOST_WORDS, WORD_LENGTH = 1000, 30
 _SEPARATOR = re.compile(r"[,;\t\r\n\u2028\uff0c\u3001]")
@@ -30,7 +31,7 @@ class Words(fields.Field[list[str]]):
         if not isinstance(entries, list) or not all(isinstance(each, str) for each in entries):
             raise ValidationError(Phrase("Give a list of words, or text with one on each line."))
         found: dict[str, str] = {}
-        for entry in filter(str.strip, entries):
+        for entry in filter(str.strip, sliced(entries, 16)):
             if word := self._read(entry):
                 found.setdefault(plain(word), word)
             if len(found) > MOST_WORDS:

@@ -10,9 +10,11 @@ from playhall.accounts.tables import Account, AccountRow
 from playhall.nicknames import animals, is_made_up, nickname, nickname_for
 from playhall.policy import Policies
 from playhall.refusals import Code, Refusal
+from playhall.slices import chunks
 from playhall.storage.database import Database
 
 _DIGITS = range(2, 9)
+_REVIEWED_AT_ONCE = 20  # in one transaction, which every move waits for
 _DRAWS = 16
 
 
@@ -64,6 +66,10 @@ class Naming:
 
     def review(self, account_ids: Collection[int]) -> list[Account]:
         """Bring some accounts' names in line. Gives those that have another one to show."""
+        batches = chunks(sorted(account_ids), _REVIEWED_AT_ONCE)
+        return [account for batch in batches for account in self._review(batch)]
+
+    def _review(self, account_ids: Collection[int]) -> list[Account]:
         standings = self._standings.of_all(account_ids)
         query = select(AccountRow).where(
             AccountRow.id.in_(account_ids), ~AccountRow.is_erased, ~AccountRow.is_name_given

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 from playhall.accounts.tables import Account, AccountRow, same_browser
 from playhall.events import ClusterEvent
 from playhall.refusals import Code, Refusal
+from playhall.slices import sliced
 from playhall.storage.database import Database, Model
 from playhall.storage.statements import Statement
 
@@ -92,8 +93,10 @@ class Standings:
         rows = defaultdict(list)
         with self._database.reading() as session:
             browsers = dict(session.execute(own).all())
+            mains = set(browsers.values())
             theirs = select(browser, StandingRow).join_from(AccountRow, StandingRow)
-            for main, row in session.execute(theirs.where(browser.in_(browsers.values()))):
+            theirs = theirs.where(AccountRow.id.in_(mains) | AccountRow.main_id.in_(mains))
+            for main, row in session.execute(theirs):
                 rows[main].append(row)
         return {
             each: self._in_browser(each, rows[browsers.get(each, each)]) for each in account_ids
@@ -106,7 +109,7 @@ class Standings:
         with self._database.reading() as session:
             return [
                 (Account(row.id, row.hidden_name or row.name), self._standing([standing]))
-                for row, standing in session.execute(query.order_by(AccountRow.id))
+                for row, standing in sliced(session.execute(query.order_by(AccountRow.id)), 32)
             ]
 
     def change(self, account: Account, **columns: bool | float) -> None:

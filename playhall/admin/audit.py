@@ -14,6 +14,7 @@ from playhall.admin.access import admin_blueprint
 from playhall.hall import Hall, current_hall
 from playhall.names import Replacer
 from playhall.schemas import Schema, described
+from playhall.slices import sliced
 from playhall.storage.database import Database, Model
 from playhall.web.paging import PageSchema, WhichPageSchema, page_of
 
@@ -85,9 +86,7 @@ def export(database: Database, account: Account) -> list[dict[str, object]]:
 def erase(database: Database, erased: Erased) -> None:
     """Take an account's names out of the details, where rooms' names may have brought them."""
     without = Replacer(dict.fromkeys(erased.telling_names, erased.alias))
-    with database.reading() as session:
-        rows = session.execute(select(AuditRow.id, AuditRow.details)).all()
-    for row in rows:
+    for row in sliced(list(database.rows(select(AuditRow.id, AuditRow.details)))):
         details = {key: without(v) if isinstance(v, str) else v for key, v in row.details.items()}
         if details != row.details:
             with database.writing() as session:

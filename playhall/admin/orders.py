@@ -14,6 +14,7 @@ from playhall.admin.sanctions import put_in_force
 from playhall.hall import Hall
 from playhall.lifecycle import ServerStarted
 from playhall.refusals import Refusal, Unavailable
+from playhall.slices import set_background
 from playhall.storage.database import Database, Model
 from playhall.tasks import run_logged
 
@@ -65,6 +66,7 @@ def watch(hall: Hall) -> None:
     """Have a server carry out orders for as long as it runs."""
 
     def poll() -> float:
+        set_background(True)
         with suppress(Unavailable):
             carry_out_all(hall)
         return _POLL_SECONDS

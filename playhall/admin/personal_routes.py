@@ -1,5 +1,7 @@
 """Exporting and erasing an account."""
 
+from collections.abc import Iterator
+
 import orjson
 from flask import Response, request
 from marshmallow import fields
@@ -13,6 +15,7 @@ from playhall.hall import Hall, current_hall
 from playhall.refusals import Code, Refusal
 from playhall.schemas import Schema, described
 from playhall.shares import network_of
+from playhall.slices import sliced
 from playhall.web.api import Blueprint
 
 _EXPORTS_PER_MINUTE = 10
@@ -68,8 +71,8 @@ def export() -> Response:
         "standing": standing.shown() | {"admin": standing.admin},
         "rooms": personal_rooms.export(hall, account),
     } | {key: part.export(account) for key, part in hall.personal_data.items()}
-    text = orjson.dumps(held, option=orjson.OPT_INDENT_2 | orjson.OPT_NON_STR_KEYS)
-    response = Response(text, mimetype="application/json")
+    response = Response(list(_indented(held)), mimetype="application/json")
+    response.content_length = sum(map(len, response.iter_encoded()))
     response.headers["Content-Disposition"] = f'attachment; filename="playhall-{account.id}.json"'
     response.headers["Cache-Control"] = "no-store"
     return response
@@ -99,6 +102,24 @@ def erase(account_id: int) -> None:
     order_id = _order_erasure(hall, account_id)
     record("erase", account_id)
     orders.carry_out(hall, order_id)
+
+
+def _indented(held: dict[str, object]) -> Iterator[bytes]:
+    """Its JSON, with each item of a list as a piece of its own."""
+
+    def dumped(value: object, margin: bytes) -> bytes:
+        text = orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_NON_STR_KEYS)
+        return text.replace(b"\n", b"\n" + margin)
+
+    for place, (key, part) in enumerate(held.items()):
+        yield b"%b\n  %b: " % (b"," if place else b"{", orjson.dumps(key))
+        if isinstance(part, list) and part:
+            for number, item in enumerate(sliced(part, 1)):
+                yield b"%b\n    %b" % (b"," if number else b"[", dumped(item, b"    "))
+            yield b"\n  ]"
+        else:
+            yield dumped(part, b"  ")
+    yield b"\n}"
 
 
 def _clear_cookies(hall: Hall, account: Account, response: Response) -> None:

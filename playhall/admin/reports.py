@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from sqlalchemy import Double, ForeignKey, Select, String, Text, delete, func, select
+from sqlalchemy import Double, ForeignKey, Select, String, Text, delete, func, select, update
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from playhall.accounts.personal_data import Erased, require_unerased
@@ -137,16 +137,17 @@ class Reports:
         mentions = {f"@{name}": f"@{erased.alias}" for name in erased.names}
         replace = Replacer(dict.fromkeys(erased.telling_names, erased.alias) | mentions)
 
-        def unnamed(text: str | None) -> str | None:
-            return text and replace(text)
-
-        with self._database.writing("reports") as session:
-            session.execute(delete(ReportRow).filter_by(author_id=erased.id))
-            session.execute(delete(ReporterRow).filter_by(account_id=erased.id))
-            for row in session.scalars(newest_first()):
-                row.text, row.room_name = unnamed(row.text), unnamed(row.room_name)
-                for reporter in row.reporters:
-                    reporter.reason = unnamed(reporter.reason)
+        database = self._database
+        for own in (ReportRow.author_id, ReporterRow.account_id):
+            with database.writing("reports") as session:
+                session.execute(delete(own.class_).where(own == erased.id))
+        for column in (ReportRow.text, ReportRow.room_name, ReporterRow.reason):
+            texts = {text for (text,) in database.rows(select(column)) if text}
+            for text in texts:
+                if (unnamed := replace(text)) != text:
+                    with database.writing("reports") as session:
+                        same = update(column.class_).where(column == text)
+                        session.execute(same.values({column: unnamed}))
 
 
 def no_such_message() -> Refusal:

@@ -15,6 +15,7 @@ from playhall.refusals import Refusal
 from playhall.rooms.members import MemberLeft
 from playhall.rooms.model import RoomChanged, RoomDeleted
 from playhall.rooms.results import ResultStored
+from playhall.slices import set_background
 
 _GATHER_SECONDS = 0.1
 # Names, and who is online, change with no event of the party's own.
@@ -87,6 +88,7 @@ class Feed:
             self._wake()
 
     def _send_due(self) -> float | None:
+        set_background(True)
         tasks = self._hall.tasks
         for party_id, followed in list(self._followed.items()):
             if followed.due_at <= tasks.now():

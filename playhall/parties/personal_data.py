@@ -15,6 +15,7 @@ from playhall.policy import PARTY
 from playhall.rooms.personal_results import erase_from_notes
 from playhall.rooms.results import PlaceRow, ResultRow
 from playhall.rooms.tables import RoomRow
+from playhall.slices import sliced
 
 
 def export(hall: Hall, account: Account) -> list[Json]:
@@ -25,7 +26,7 @@ def export(hall: Hall, account: Account) -> list[Json]:
     points = {
         (party_id, each.play): each.points
         for party_id in {play.party_id for play, _ in sent}
-        for each in earned_in(database, party_id)
+        for each in sliced(earned_in(database, party_id))
         if each.account_id == account.id
     }
     return [
@@ -61,8 +62,7 @@ def erase(hall: Hall, erased: Erased) -> None:
     for room_id, name in named:
         if without(name) != name:
             hall.rooms.edit_name(room_id, without)
-    with database.writing() as session:
-        erase_from_notes(session, erased.alias, names, ResultRow.room_id.in_(rooms))
+    erase_from_notes(database, erased.alias, names, ResultRow.room_id.in_(rooms))
     for play, room in sent:
         with hall.server.bus.exclusive(f"party:{play.party_id}"), database.writing() as session:
             if row := session.get(PlayRoomRow, room.room_id):

@@ -26,6 +26,7 @@ from playhall.rooms.members import MemberLeft
 from playhall.rooms.model import Draft, Origin, Room
 from playhall.rooms.tables import NOT_OVER, RoomRow
 from playhall.schemas import ROOM_NAME_LENGTH, invalid
+from playhall.slices import sliced
 from playhall.tasks import KeyedLocks
 from playhall.tokens import fingerprint
 
@@ -82,7 +83,7 @@ class Plays:
             _follow(play, progress.latest_play(hall, party.id))
             members = hall.members.accounts_in(party.id)
             groups = divide(self._players(members, leader, wish), setup.fewest, setup.most)
-            drafts = hall.tasks.offload(partial(_drafts, party, setup, groups, leader))
+            drafts = _drafts(party, setup, groups, leader)
             with hall.server.bus.exclusive(f"party:{party.id}"):
                 play.started_at = hall.tasks.time()
                 store = partial(_store, play, groups)
@@ -168,7 +169,7 @@ class Plays:
             self.place(party, now[account_id])
 
     def _tell_turns(self, drafts: Sequence[Draft], rooms: Sequence[Room]) -> None:
-        for draft, room in zip(drafts, rooms, strict=True):
+        for draft, room in sliced(zip(drafts, rooms, strict=True), 4):
             for account_id in draft.to_move:
                 notice = {"type": "your-turn", "room": self._hall.listing.summary(room)}
                 self._hall.broker.to_account(account_id, notice)
@@ -179,7 +180,7 @@ class Plays:
         hall.events.publish(PartyChanged(party.id))
         if play := progress.current(hall, party.id):
             places = play.places()
-            for account in hall.members.accounts_in(party.id):
+            for account in sliced(hall.members.accounts_in(party.id), 8):
                 notice = {"type": "party", "partyId": party.id, "play": play.row.number}
                 notice |= {"over": play.is_over, "path": places.get(account.id)}
                 hall.broker.to_account(account.id, notice)
@@ -228,7 +229,8 @@ def _drafts(party: Party, setup: Setup, groups: Groups, leader: Account) -> list
     draft = setup.draft(f"{stem} · 1" if others else name, first, leader)
     if len(orjson.dumps(draft.options)) * len(groups) > _MOST_OPTIONS_BYTES:
         raise Refusal(Code.TOO_LARGE, "These options are too long for so many rooms.")
-    return [draft, *(setup.draft(f"{stem} · {n}", own, leader) for n, own in enumerate(others, 2))]
+    numbered = enumerate(sliced(others, 1), 2)
+    return [draft, *(setup.draft(f"{stem} · {n}", own, leader) for n, own in numbered)]
 
 
 def _follow(play: PlayRow, latest: PlayRow | None) -> None:

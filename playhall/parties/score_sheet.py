@@ -8,6 +8,7 @@ from playhall.parties.spreadsheets import Cell
 from playhall.parties.tables import PlayRow
 from playhall.parties.views import ranked
 from playhall.phrases import Phrase
+from playhall.slices import sliced
 
 # A column's heading, and its cells by account.
 _Column = tuple[str, dict[int, Cell]]
@@ -17,7 +18,7 @@ def score_sheet(hall: Hall, party_id: str, language: str) -> list[list[Cell]]:
     """The headings, and the members from the best. Those with no result come last."""
     database = hall.server.database
     members = {account.id: account for account in hall.members.accounts_in(party_id)}
-    earned = [each for each in earned_in(database, party_id) if each.account_id in members]
+    earned = [each for each in sliced(earned_in(database, party_id)) if each.account_id in members]
     totals = {row["id"]: row for row in ranked(earned, members)}
     notes = notes_in(database, party_id)
 
@@ -32,7 +33,7 @@ def score_sheet(hall: Hall, party_id: str, language: str) -> list[list[Cell]]:
         (Phrase("Wins"), total("wins")),
     ]
     points: dict[int, dict[int, Cell]] = {}
-    for each in earned:
+    for each in sliced(earned):
         points.setdefault(each.play, {})[each.account_id] = each.points
     with database.reading() as session:
         query = select(PlayRow).filter_by(party_id=party_id).order_by(PlayRow.number)
@@ -42,14 +43,15 @@ def score_sheet(hall: Hall, party_id: str, language: str) -> list[list[Cell]]:
         game = f"{position}. {translate(_title(hall, play), language)}"
         columns.append((game, points[play.number]))
         missed, got = (
-            {who: ", ".join(notes.get((play.number, who, has_won), ())) for who in members}
+            {who: notes.pop((play.number, who, has_won), "") for who in sliced(members)}
             for has_won in (False, True)
         )
         if any(missed.values()) or any(got.values()):
             columns.append((Phrase("{game}: missed", game=game), {**missed}))
             columns.append((Phrase("{game}: got right", game=game), {**got}))
     headings: list[Cell] = [translate(heading, language) for heading, _ in columns]
-    return [headings, *([cells.get(who) for _, cells in columns] for who in {**totals, **members})]
+    order = sliced({**totals, **members}, 16)
+    return [headings, *([cells.get(who) for _, cells in columns] for who in order)]
 
 
 def _title(hall: Hall, play: PlayRow) -> str:

@@ -1,10 +1,13 @@
 """CSV in which text stays text, whichever spreadsheet opens it."""
 
 import csv
+import functools
 import io
 import re
 import unicodedata
 from collections.abc import Iterable
+
+from playhall.slices import sliced
 
 Cell = str | int | None
 
@@ -24,7 +27,8 @@ def as_csv(rows: Iterable[Iterable[Cell]], separator: str) -> bytes:
     """UTF-8 with a byte order mark, without which Excel guesses another encoding."""
     written = io.StringIO()
     writer = csv.writer(written, delimiter=separator)
-    writer.writerows([as_text(c) if isinstance(c, str) else c for c in row] for row in rows)
+    safe = functools.cache(as_text)  # a room's players have the same notes
+    writer.writerows([safe(c) if isinstance(c, str) else c for c in row] for row in sliced(rows, 2))
     return written.getvalue().encode("utf-8-sig")
 
 

@@ -9,6 +9,7 @@ from playhall.hall import Hall
 from playhall.parties import progress
 from playhall.parties.scores import Earned, earned_in
 from playhall.parties.service import Party
+from playhall.slices import sliced
 
 Json = dict[str, Any]
 
@@ -18,7 +19,9 @@ def party_view(hall: Hall, party: Party) -> Json:
     members = {account.id: account for account in hall.members.accounts_in(party.id)}
     online, play = set(hall.sessions.account_ids()), progress.current(hall, party.id)
     earned = [
-        each for each in earned_in(hall.server.database, party.id) if each.account_id in members
+        each
+        for each in sliced(earned_in(hall.server.database, party.id))
+        if each.account_id in members
     ]
     leader = members.get(party.room.owner_id or 0)
     return {
@@ -29,7 +32,7 @@ def party_view(hall: Hall, party: Party) -> Json:
         "leader": leader and vars(leader),
         "members": [vars(each) | {"online": each.id in online} for each in members.values()],
         "play": play
-        and _play(play, ranked((e for e in earned if e.play == play.row.number), members)),
+        and _play(play, ranked((e for e in sliced(earned) if e.play == play.row.number), members)),
         "rooms": rooms_view(play),
         "scores": ranked(earned, members),
     }
@@ -66,9 +69,10 @@ def _play(play: progress.Play, scores: list[Json]) -> Json:
 def ranked(earned: Iterable[Earned], members: Mapping[int, Account]) -> list[Json]:
     """Best first. Those who tie share a place."""
     own = defaultdict(list)
-    for each in earned:
+    for each in sliced(earned):
         own[each.account_id].append(each)
-    totals = {account_id: sum(e.points for e in games) for account_id, games in own.items()}
+    totals = {who: sum(e.points for e in games) for who, games in sliced(own.items(), 32)}
+    order = sorted(totals, key=lambda who: (-totals[who], who))
     places: dict[int, int] = {}
     return [
         vars(members[account_id])
@@ -78,5 +82,5 @@ def ranked(earned: Iterable[Earned], members: Mapping[int, Account]) -> list[Jso
             "games": len(own[account_id]),
             "wins": sum(each.wins for each in own[account_id]),
         }
-        for position, account_id in enumerate(sorted(totals, key=lambda n: (-totals[n], n)), 1)
+        for position, account_id in enumerate(sliced(order, 32), 1)
     ]

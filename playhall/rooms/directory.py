@@ -43,6 +43,7 @@ from playhall.rooms.naming import hide_name, open_rooms, require_free_name, set_
 from playhall.rooms.quotas import require_space
 from playhall.rooms.tables import NOT_OVER, MemberRow, RoomRow
 from playhall.schemas import ROOM_NAME_LENGTH
+from playhall.slices import give_way_in_background, sliced
 from playhall.storage.database import Database, Model, read_stored_json
 from playhall.storage.statements import Statement
 from playhall.tokens import fingerprint, is_id, new_id
@@ -50,6 +51,8 @@ from playhall.tokens import fingerprint, is_id, new_id
 # Enough of a hash to tell the busy addresses apart, and too little to find one by.
 _NETWORK_LENGTH = 5
 
+
+_Tables = dict[type[Model], list[dict[str, Any]]]
 
 _GET = Statement(
     select(
@@ -130,7 +133,7 @@ class Rooms:
             session.add(row)
             session.flush()
             and_store(session, Room.of(row))
-            _add_rows(session, [draft], [Room.of(row)])
+            _insert(session, _rows_by_table([draft], [Room.of(row)]))
         room = Room.of(row)
         self._events.publish(RoomCreated(room))
         return room
@@ -145,18 +148,18 @@ class Rooms:
     ) -> list[Room]:
         """Add several private rooms, or none of them. Their maker need not own them."""
         self._policy.require_offered(game)
-        drafts = [_split(draft) for draft in drafts]
-        rows = [self._new_row(game, draft, origin, private=True) for draft in drafts]
+        drafts = [_split(draft) for draft in sliced(drafts, 1)]
+        rows = [self._new_row(game, draft, origin, private=True) for draft in sliced(drafts, 4)]
         for row in rows:
             row.maker_id = maker_id
+        rooms = [Room.of(row) for row in sliced(rows, 32)]
+        columns, tables = [*map(_columns_of, sliced(rows, 32))], _rows_by_table(drafts, rooms)
         with self._database.writing("rooms") as session:
             require_space(session, rows[0], self._limits, self._policy, len(rows))
-            session.add_all(rows)
-            session.flush()
-            rooms = [Room.of(row) for row in rows]
-            _add_rows(session, drafts, rooms)
+            session.connection().execute(insert(RoomRow), columns)
+            _insert(session, tables)
             and_store(session, rooms)
-        for room in rooms:
+        for room in sliced(rooms, 8):
             self._events.publish(RoomCreated(room))
         return rooms
 
@@ -302,7 +305,9 @@ class Rooms:
             hide_name(row, is_hidden=is_hidden or self._has_blocked_name(row))
 
         is_due = RoomRow.hidden_name.is_(None) == is_hidden
-        self._change((RoomRow.maker_id == maker_id) & is_due, change)
+        which = (RoomRow.maker_id == maker_id) & is_due
+        for (room_id,) in list(self._database.rows(select(RoomRow.id).where(which))):
+            self._change((RoomRow.id == room_id) & is_due, change)
 
     def review_names(self, room_ids: Collection[str], standings: Standings) -> None:
         """Have some rooms go by their ids for as long as their names have a blocked word."""
@@ -356,16 +361,23 @@ def _split(draft: Draft) -> Draft:
     return draft._replace(options=in_row, rows=rows)
 
 
-def _add_rows(session: Session, drafts: Sequence[Draft], rooms: Sequence[Room]) -> None:
-    """One statement for each table, since every other writer waits meanwhile."""
-    tables = defaultdict[type[Model], list[dict[str, Any]]](list)
+def _rows_by_table(drafts: Sequence[Draft], rooms: Sequence[Room]) -> _Tables:
+    tables: _Tables = defaultdict(list)
     for draft, room in zip(drafts, rooms, strict=True):
+        give_way_in_background()
         people = filter(None, dict.fromkeys([draft.creator_id, *draft.members]))
         members = [{"account_id": each, "to_move": each in draft.to_move} for each in people]
-        given = dict(draft.rows)
-        given[MemberRow] = members
-        for table, rows in given.items():
-            tables[table].extend({"room_id": room.id, **row} for row in rows)
-    for table, own in tables.items():
-        if own:
-            session.connection().execute(insert(table), own)
+        for table, rows in {**draft.rows, MemberRow: members}.items():
+            for row in rows:
+                tables[table].append({"room_id": room.id, **row})
+    return tables
+
+
+def _insert(session: Session, tables: _Tables) -> None:
+    """One statement for each table, since every other writer waits meanwhile."""
+    for table, rows in tables.items():
+        session.connection().execute(insert(table), rows)
+
+
+def _columns_of(row: RoomRow) -> dict[str, Any]:
+    return {name: value for name, value in vars(row).items() if name in RoomRow.__table__.columns}

@@ -159,9 +159,8 @@ class MemberStore:
         """Some rooms' members as they joined: the room's id, the account, and if it watches."""
         columns = MemberRow.room_id, AccountRow.id, AccountRow.name, MemberRow.watching
         query = select(*columns).join(AccountRow).where(MemberRow.room_id.in_(room_ids))
-        with self._database.reading() as session:
-            rows = session.execute(query.order_by(MemberRow.joined_at))
-            return [(row.room_id, Account(row.id, row.name), row.watching) for row in rows]
+        rows = self._database.rows(query.order_by(MemberRow.joined_at))
+        return [(room_id, Account(who, name), watching) for room_id, who, name, watching in rows]
 
     def rooms_of(
         self, account_id: int, most: int | None = _MOST_LISTED

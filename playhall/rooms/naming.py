@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import Select, or_, select
+from sqlalchemy import ColumnElement, Select, or_, select
 from sqlalchemy.orm import Session
 
 from playhall.names import name_key, name_shape
@@ -29,15 +29,20 @@ def hide_name(row: RoomRow, *, is_hidden: bool) -> None:
 def require_free_name(session: Session, row: RoomRow) -> None:
     """Refuse one that looks like an open room's of the same game."""
     alike = or_(RoomRow.name_key == row.name_key, RoomRow.name_shape == row.name_shape)
-    if session.scalar(open_rooms([row.game]).where(alike, RoomRow.id != row.id).limit(1)):
+    if session.scalar(_open_among([row.game], alike).where(RoomRow.id != row.id).limit(1)):
         raise Refusal(NAME_IN_USE, "An open game has this name. Choose another.")
 
 
 def open_rooms(games: Collection[str], name: str | None = None) -> Select[RoomRow]:
     """Those that anyone may join, or with ``name`` those of them that have it."""
-    query = select(RoomRow).where(RoomRow.game.in_(games), NOT_OVER).filter_by(private=False)
     if not name:
-        return query
+        return select(RoomRow).where(RoomRow.game.in_(games), NOT_OVER).filter_by(private=False)
     # No name has a NUL, and PostgreSQL would fail on being asked for one. No name is this long.
     key = name_key(name[: 4 * _KEY_LENGTH])[:_KEY_LENGTH]
-    return query.filter_by(name_key=key.replace("\0", "\1"))
+    return _open_among(games, RoomRow.name_key == key.replace("\0", "\1"))
+
+
+def _open_among(games: Collection[str], named: ColumnElement[bool]) -> Select[RoomRow]:
+    """The empty text keeps SQLite to the names' indexes, and off that of a whole game."""
+    is_theirs = RoomRow.game.concat("").in_(games)
+    return select(RoomRow).where(named, is_theirs, NOT_OVER).filter_by(private=False)

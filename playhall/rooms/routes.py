@@ -21,7 +21,7 @@ from playhall.rooms.members import Members
 from playhall.rooms.model import OwnerClosing, Room
 from playhall.web.api import Blueprint
 from playhall.web.app_state import AppState
-from playhall.web.links import qr_svg
+from playhall.web.links import qr_image
 
 
 class Services(NamedTuple):
@@ -124,7 +124,7 @@ def people(room_id: str) -> Json:
 def qr(room_id: str) -> Response:
     """Draw a room's invite link as a QR code."""
     room = _services.get().listing.require_room(room_id)
-    return Response(qr_svg(_invite_url(room)), mimetype="image/svg+xml")
+    return Response(qr_image(_invite_url(room)), mimetype="image/svg+xml")
 
 
 @blueprint.post("/<room_id>/invite")

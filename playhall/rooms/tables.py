@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from sqlalchemy import JSON, Double, ForeignKey, String
+from sqlalchemy import JSON, Double, ForeignKey, Index, String
 from sqlalchemy.orm import Mapped, mapped_column
 
 from playhall.storage.database import Model
@@ -23,6 +23,7 @@ class RoomRow(Model):
     """
 
     __tablename__ = "rooms"
+    __table_args__ = (Index("ix_rooms_network", "network", "phase"),)
 
     number: Mapped[int] = mapped_column(primary_key=True)
     id: Mapped[str] = mapped_column(String(32), unique=True)
@@ -40,7 +41,7 @@ class RoomRow(Model):
     hidden_name: Mapped[str | None] = mapped_column(String(64))
     maker_id: Mapped[int | None] = mapped_column(index=True)
     owner_id: Mapped[int | None] = mapped_column(index=True)
-    network: Mapped[str | None] = mapped_column(String(8), index=True)
+    network: Mapped[str | None] = mapped_column(String(8))
     request_key: Mapped[str | None] = mapped_column(String(64), index=True)
 
 

@@ -164,7 +164,8 @@ def _shorten_pauses() -> None:
     # What is loaded by now stays for good, and need not be searched for garbage again.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(5_000, 10, 100)
+    # The two young generations are small, since every room waits while one is searched.
+    gc.set_threshold(2_500, 2, 700)
     # Each write to a socket lets go of the interpreter, and waits this long to have it back.
     sys.setswitchinterval(0.0005)
 

@@ -9,14 +9,14 @@ import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVarTuple
 
 import flask_migrate
 from alembic import command
 from alembic.util import CommandError
 from flask import Flask
 from flask_sqlalchemy import SQLAlchemy
-from sqlalchemy import URL, Connection, Engine, MetaData, event, make_url, text
+from sqlalchemy import URL, Connection, Engine, MetaData, Row, Select, event, make_url, text
 from sqlalchemy.exc import (
     DBAPIError,
     InterfaceError,
@@ -35,6 +35,8 @@ from playhall.storage.group_commit import GroupCommit
 from playhall.storage.statements import Statement
 
 BULK = "bulk"
+_ROWS_AT_ONCE = 50
+_Columns = TypeVarTuple("_Columns")
 _OUTAGES = (OperationalError, InterfaceError, InternalError)
 
 
@@ -95,6 +97,16 @@ class Database:
             else:
                 connection.execution_options(isolation_level="REPEATABLE READ")
             yield connection
+
+    def rows(self, query: Select[*_Columns]) -> Iterator[Row[*_Columns]]:
+        """The many rows of a query for columns. In an HTTP request, it gives way between them.
+
+        It keeps a connection until the last, so only compute meanwhile.
+        """
+        with self.reading() as session:
+            for rows in session.connection().execute(query).partitions(_ROWS_AT_ONCE):
+                yield from rows
+                slices.give_way_in_background()
 
     def query(self, statement: Statement, **values: object) -> Sequence[Sequence[Any]]:
         """The rows of one query, with no ORM, for what a crowd asks as it arrives."""

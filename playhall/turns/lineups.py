@@ -13,6 +13,7 @@ from playhall.refusals import Code, Refusal
 from playhall.rooms.games import Setup
 from playhall.rooms.model import Draft, Room, Rows, Use
 from playhall.schemas import NAME_LENGTH
+from playhall.slices import give_way_in_background
 from playhall.turns import seating, steps, store, traces
 from playhall.turns.bots import usual_level
 from playhall.turns.match import Match
@@ -102,6 +103,7 @@ class Lineups(Generic[State]):
 
     def _seat(self, match: Match[State], account: Account) -> None:
         """Where seats keep their names, the rules may insist that those differ."""
+        give_way_in_background()
         name = account.name
         if not match.game.follows_names:
             numbered = (f"{name[: NAME_LENGTH - 4]} {n}" for n in itertools.count(2))

@@ -2,6 +2,8 @@
 
 import base64
 import io
+import threading
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -24,6 +26,7 @@ _THIS_MACHINE = {"localhost", "127.0.0.1", "::1", *EVERY_INTERFACE}
 class _Services(NamedTuple):
     public_url: str | None
     tasks: Tasks
+    drawing: threading.Lock
 
 
 _services = AppState[_Services](__name__)
@@ -31,12 +34,12 @@ _services = AppState[_Services](__name__)
 
 def register(app: Flask, public_url: str | None, tasks: Tasks) -> None:
     """Every link of ``app`` starts with ``public_url``, if there is one."""
-    _services.set(app, _Services(public_url, tasks))
+    _services.set(app, _Services(public_url, tasks, threading.Lock()))
 
 
 def link_to(path: str) -> str:
     """A whole URL. Where the caller came by localhost, it names the LAN address if that is open."""
-    public_url, tasks = _services.get()
+    public_url, tasks, _ = _services.get()
     if public_url:
         return public_url + path
     root = urlsplit(request.url_root)
@@ -49,7 +52,14 @@ def link_to(path: str) -> str:
 
 def qr_data_uri(url: str) -> str:
     """As ``qr_svg``, for an ``img`` that needs no request."""
-    return "data:image/svg+xml;base64," + base64.b64encode(qr_svg(url)).decode()
+    return "data:image/svg+xml;base64," + base64.b64encode(qr_image(url)).decode()
+
+
+def qr_image(url: str) -> bytes:
+    """``qr_svg``, off the serving loop."""
+    _, tasks, drawing = _services.get()
+    with drawing:  # each further thread would slow the loop down more
+        return tasks.offload(partial(qr_svg, url))
 
 
 def qr_svg(url: str) -> bytes:

@@ -4,7 +4,6 @@ from flask import Flask, Response, request
 
 from playhall.languages import ENGLISH, LANGUAGES, Catalogs
 from playhall.phrases import Phrase
-from playhall.slices import give_way_in_background
 
 _LANGUAGE_COOKIE = "playhall_language"
 _YEAR = 365 * 24 * 3600
@@ -14,7 +13,6 @@ def register(app: Flask, catalogs: Catalogs) -> None:
     """Give every template ``_``, the language and its catalog."""
 
     def translate(template: str, /, **values: object) -> str:
-        give_way_in_background()
         return catalogs.translate(Phrase(template, **values), page_language())
 
     def context() -> dict[str, object]:

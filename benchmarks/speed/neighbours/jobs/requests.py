@@ -1,12 +1,17 @@
-"""What any route can be sent."""
+"""HTTP requests. ``make routes`` tries every route; these are the heaviest of each kind."""
 
+import itertools
 from functools import partial
 
 import orjson
 
+from benchmarks.drill.clients import fetch, new_account, rest
+from benchmarks.routes.stored import words
 from benchmarks.speed.neighbours.job import Job, Step, User, refused
 
 _BODY_BYTES = 1_048_576
+_PARTY = 300
+_MANY_ACCOUNTS = {"PLAYHALL_LIMIT_ACCOUNTS_PER_MINUTE": "1000"}
 
 
 async def _unknown_fields(user: User) -> Step:
@@ -15,12 +20,71 @@ async def _unknown_fields(user: User) -> Step:
     return lambda: refused("INVALID", user.request("POST", "/game/", body))
 
 
-async def _page(path: str, user: User) -> Step:
+async def _nested_lists(user: User) -> Step:
+    body = b"[" + (b"[" * 150 + b"]" * 150 + b",") * user.scaled(_BODY_BYTES // 302) + b"0]"
+    return lambda: refused("INVALID", user.request("POST", "/game/", body))
+
+
+async def _get(path: str, user: User) -> Step:
     return partial(user.request, "GET", path)
 
 
+async def _qr_code(user: User) -> Step:
+    return await _get(f"/api/rooms/{(await user.rest('/game/', {}))['id']}/qr.svg", user)
+
+
+async def _word_list(user: User) -> Step:
+    body = orjson.dumps({"name": "Words", "words": words(user.scaled(5000), 40)})
+    return partial(user.request, "POST", "/hangman/wordlists/saved", body)
+
+
+async def _word_file(user: User) -> Step:
+    table = "\n".join(f"{word},{word},{word}" for word in words(user.scaled(50_000))).encode()
+    return partial(user.request, "POST", "/hangman/wordlists?rows=1&column=all", table)
+
+
+async def _export(user: User) -> Step:
+    listed = words(user.scaled(5000), 40)
+    for number in range(user.scaled(20)):
+        await user.rest("/hangman/wordlists/saved", {"name": str(number), "words": listed})
+    return await _get("/api/accounts/me/export", user)
+
+
+async def _erasure(user: User) -> Step:
+    async def step() -> None:
+        uuid = await new_account(user.port)
+        (await fetch(user.port, "DELETE", "/api/accounts/me", uuid=uuid)).accepted()
+
+    return step
+
+
+async def _party(user: User) -> str:
+    party = await user.rest("/api/parties", {})
+    for _ in range(user.scaled(_PARTY) - 1):
+        uuid = await new_account(user.port)
+        await rest(user.port, "/api/parties/join", {"code": party["code"]}, uuid)
+    return f"/api/parties/{party['id']}"
+
+
+async def _party_games(user: User) -> Step:
+    path, games = await _party(user), itertools.cycle(("misterio", "hangman"))
+    return lambda: user.request("POST", f"{path}/play", {"game": next(games)})
+
+
+async def _party_reads(user: User) -> Step:
+    return await _get(await _party(user), user)
+
+
 JOBS = [
-    Job("a body of unknown fields", _unknown_fields),
-    Job("a page on 50 connections", partial(_page, "/"), at_once=50),
-    Job("the OpenAPI document", partial(_page, "/api/openapi.json"), by_default=False),
+    Job("a page on 50 connections", partial(_get, "/"), at_once=50),
+    Job("a body of nested lists", _nested_lists, at_once=4),
+    Job("saving a word list", _word_list),
+    Job("starting a large party's games", _party_games, settings=_MANY_ACCOUNTS),
+    Job("erasing accounts", _erasure),
+    Job("a body of unknown fields", _unknown_fields, by_default=False),
+    Job("the OpenAPI document", partial(_get, "/api/openapi.json"), by_default=False),
+    Job("a QR code", _qr_code, at_once=10, by_default=False),
+    Job("reading a file of words", _word_file, at_once=2, by_default=False),
+    Job("exporting an account", _export, by_default=False),
+    Job("reading a large party", _party_reads, 10, by_default=False, settings=_MANY_ACCOUNTS),
 ]
