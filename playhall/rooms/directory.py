@@ -1,6 +1,5 @@
 """The directory of every game's rooms."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any
@@ -8,13 +7,9 @@ from typing import Any
 from sqlalchemy import (
     ColumnElement,
     Connection,
-    Select,
-    Text,
     bindparam,
     case,
-    cast,
     delete,
-    func,
     insert,
     select,
     update,
@@ -26,8 +21,9 @@ from playhall.accounts.standings import Standings
 from playhall.events import Events
 from playhall.limits import Limits
 from playhall.policy import Policies
-from playhall.rooms import large_options
-from playhall.rooms.large_options import LargeOptionRow, Options
+from playhall.rooms import large_options, new_rows
+from playhall.rooms.large_options import Options
+from playhall.rooms.lookups import RoomLookups
 from playhall.rooms.model import (
     Draft,
     Origin,
@@ -39,28 +35,15 @@ from playhall.rooms.model import (
     Use,
     no_such_room,
 )
-from playhall.rooms.naming import hide_name, open_rooms, require_free_name, set_name
+from playhall.rooms.naming import hide_name, require_free_name, set_name
 from playhall.rooms.quotas import require_space
-from playhall.rooms.tables import NOT_OVER, MemberRow, RoomRow
+from playhall.rooms.tables import RoomRow
 from playhall.schemas import ROOM_NAME_LENGTH
-from playhall.slices import give_way_in_background, sliced
-from playhall.storage.database import Database, Model, read_stored_json
+from playhall.slices import sliced
+from playhall.storage.database import Database
 from playhall.storage.statements import Statement
-from playhall.tokens import fingerprint, is_id, new_id
+from playhall.tokens import fingerprint
 
-# Enough of a hash to tell the busy addresses apart, and too little to find one by.
-_NETWORK_LENGTH = 5
-
-
-_Tables = dict[type[Model], list[dict[str, Any]]]
-
-_GET = Statement(
-    select(
-        *(RoomRow.game, RoomRow.name, RoomRow.private, RoomRow.creator_id),
-        cast(RoomRow.options, Text),
-        *(RoomRow.phase, RoomRow.owner_id, RoomRow.use_level, RoomRow.used_at),
-    ).filter_by(id=bindparam("room"))
-)
 _SET_PROGRESS = Statement(
     update(RoomRow)
     .where(RoomRow.id == bindparam("room"))
@@ -79,8 +62,8 @@ def set_progress(db: Connection, room_id: str, phase: str, use: Use, now: float)
     _SET_PROGRESS.run(db, [{"room": room_id, "to": phase, "now": now, "use": use.value}])
 
 
-class Rooms:
-    """Makes, finds and deletes rooms."""
+class Rooms(RoomLookups):
+    """Makes, changes and deletes rooms, as well as finding them."""
 
     def __init__(
         self,
@@ -91,8 +74,8 @@ class Rooms:
         policy: Policies,
     ) -> None:
         """``time`` gives seconds since 1970."""
+        super().__init__(database)
         self._time = time
-        self._database = database
         self._limits = limits
         self._policy = policy
         self._events = events
@@ -118,8 +101,8 @@ class Rooms:
         if origin or creator_id:  # the server's own rooms are made whatever the settings
             self._policy.require_offered(game)
             self._policy.require_clean(name, field="name")
-        draft = _split(Draft(name, options, phase, use, creator_id))
-        row = self._new_row(game, draft, origin, private)
+        draft = new_rows.split(Draft(name, options, phase, use, creator_id))
+        row = new_rows.room_row(game, draft, origin, self._time(), private=private)
         if origin and origin.key:
             row.request_key = fingerprint(f"{game} {creator_id or origin.network} {origin.key}")
         earlier = select(RoomRow).filter_by(request_key=row.request_key)
@@ -133,7 +116,7 @@ class Rooms:
             session.add(row)
             session.flush()
             and_store(session, Room.of(row))
-            _insert(session, _rows_by_table([draft], [Room.of(row)]))
+            new_rows.insert_all(session, new_rows.by_table([draft], [Room.of(row)]))
         room = Room.of(row)
         self._events.publish(RoomCreated(room))
         return room
@@ -148,74 +131,22 @@ class Rooms:
     ) -> list[Room]:
         """Add several private rooms, or none of them. Their maker need not own them."""
         self._policy.require_offered(game)
-        drafts = [_split(draft) for draft in sliced(drafts, 1)]
-        rows = [self._new_row(game, draft, origin, private=True) for draft in sliced(drafts, 4)]
+        drafts = [new_rows.split(draft) for draft in sliced(drafts, 1)]
+        new_row = partial(new_rows.room_row, game, origin=origin, now=self._time(), private=True)
+        rows = [new_row(draft) for draft in sliced(drafts, 4)]
         for row in rows:
             row.maker_id = maker_id
         rooms = [Room.of(row) for row in sliced(rows, 32)]
-        columns, tables = [*map(_columns_of, sliced(rows, 32))], _rows_by_table(drafts, rooms)
+        columns = [new_rows.columns_of(row) for row in sliced(rows, 32)]
+        tables = new_rows.by_table(drafts, rooms)
         with self._database.writing("rooms") as session:
             require_space(session, rows[0], self._limits, self._policy, len(rows))
             session.connection().execute(insert(RoomRow), columns)
-            _insert(session, tables)
+            new_rows.insert_all(session, tables)
             and_store(session, rooms)
         for room in sliced(rooms, 8):
             self._events.publish(RoomCreated(room))
         return rooms
-
-    def get(self, room_id: str) -> Room | None:
-        """The room with this id, private or not."""
-        if not (is_id(room_id) and (found := self._database.query(_GET, room=room_id))):
-            return None
-        game, name, private, creator_id, stored, phase, owner_id, use, used_at = found[0]
-        options = read_stored_json(stored)
-        return Room(
-            *(room_id, game, name, bool(private), creator_id),
-            options if isinstance(options, dict) else {},  # if damaged
-            *(phase, owner_id, Use(use), used_at),
-        )
-
-    def find(self, game: str, room_id: str) -> Room | None:
-        """As ``get``, among the rooms of one game."""
-        room = self.get(room_id)
-        return room if room and room.game == game else None
-
-    def options_of(self, room: Room) -> Options:
-        """All of them, with the large ones that ``room.options`` only stands in for."""
-        if not any(map(large_options.is_apart, room.options.values())):
-            return room.options
-        with self._database.reading() as session:
-            return large_options.load(session, room.id, room.options)
-
-    def public(self, game: str, limit: int | None = None) -> list[Room]:
-        """The rooms that anyone may join, oldest first."""
-        return self._all(open_rooms([game]).order_by(RoomRow.number).limit(limit))
-
-    def newest(self, games: Collection[str], name: str | None, skip: int, most: int) -> list[Room]:
-        """A page of the rooms that anyone may join, newest first."""
-        query = open_rooms(games, name).order_by(RoomRow.number.desc())
-        return self._all(query.offset(skip).limit(most))
-
-    def count(self, games: Collection[str], name: str | None = None) -> int:
-        """How many rooms anyone may join."""
-        query = open_rooms(games, name).with_only_columns(func.count(RoomRow.number))
-        with self._database.reading() as session:
-            return session.execute(query).scalar_one()
-
-    def count_by_game(self) -> dict[str, int]:
-        """How many rooms each game has, private and finished ones too."""
-        query = select(RoomRow.game, func.count()).group_by(RoomRow.game)
-        with self._database.reading() as session:
-            return {row[0]: row[1] for row in session.execute(query)}
-
-    def owned_by(self, account_id: int) -> list[Room]:
-        """The rooms that count against an account's limit, newest first."""
-        query = select(RoomRow).where(NOT_OVER).filter_by(owner_id=account_id)
-        return self._all(query.order_by(RoomRow.number.desc()))
-
-    def where(self, condition: ColumnElement[bool], most: int) -> list[Room]:
-        """Some of the rooms whose rows meet a condition."""
-        return self._all(select(RoomRow).where(condition).limit(most))
 
     def touch(self, *room_ids: str) -> None:
         """Note that some rooms have been in use until now."""
@@ -328,20 +259,8 @@ class Rooms:
             session.execute(delete(RoomRow).filter_by(id=room.id))
         self._events.publish(RoomDeleted(room))
 
-    def _new_row(self, game: str, draft: Draft, origin: Origin | None, private: bool) -> RoomRow:
-        row = RoomRow(id=new_id(), game=game, private=private, options=draft.options)
-        row.creator_id = row.owner_id = row.maker_id = draft.creator_id
-        row.phase, row.used_at, row.use_level = draft.phase, self._time(), int(draft.use)
-        row.network = fingerprint(origin.network)[:_NETWORK_LENGTH] if origin else None
-        set_name(row, draft.name)
-        return row
-
     def _has_blocked_name(self, row: RoomRow) -> bool:
         return self._policy.words.finds(row.hidden_name or row.name)
-
-    def _all(self, query: Select[RoomRow]) -> list[Room]:
-        with self._database.reading() as session:
-            return [Room.of(row) for row in session.scalars(query)]
 
     def _change(self, which: ColumnElement[bool], change: Callable[[RoomRow], None]) -> None:
         with self._database.writing() as session:
@@ -353,31 +272,3 @@ class Rooms:
                 rooms.append(Room.of(row))
         for room in rooms:
             self._events.publish(RoomChanged(room))
-
-
-def _split(draft: Draft) -> Draft:
-    in_row, large = large_options.split(draft.options)
-    rows = {**draft.rows, LargeOptionRow: large_options.rows_of(large)}
-    return draft._replace(options=in_row, rows=rows)
-
-
-def _rows_by_table(drafts: Sequence[Draft], rooms: Sequence[Room]) -> _Tables:
-    tables: _Tables = defaultdict(list)
-    for draft, room in zip(drafts, rooms, strict=True):
-        give_way_in_background()
-        people = filter(None, dict.fromkeys([draft.creator_id, *draft.members]))
-        members = [{"account_id": each, "to_move": each in draft.to_move} for each in people]
-        for table, rows in {**draft.rows, MemberRow: members}.items():
-            for row in rows:
-                tables[table].append({"room_id": room.id, **row})
-    return tables
-
-
-def _insert(session: Session, tables: _Tables) -> None:
-    """One statement for each table, since every other writer waits meanwhile."""
-    for table, rows in tables.items():
-        session.connection().execute(insert(table), rows)
-
-
-def _columns_of(row: RoomRow) -> dict[str, Any]:
-    return {name: value for name, value in vars(row).items() if name in RoomRow.__table__.columns}
