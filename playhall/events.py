@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
+from playhall import slices
 from playhall.tasks import run_logged
 
 E = TypeVar("E")
@@ -37,6 +38,10 @@ class Events:
 
     def publish(self, event: object) -> None:
         """Call this process's listeners now. Those of a ``ClusterEvent`` elsewhere follow soon."""
+        if slices.background():  # or a later event could overtake this one between listeners
+            with slices.in_foreground():
+                self.publish(event)
+            return
         if isinstance(event, ClusterEvent):
             for send in self._listeners.get(ClusterEvent, ()):
                 send(event)

@@ -1,7 +1,7 @@
 """Long work in slices, so that a server with one loop can serve others in between.
 
 All of this does nothing on real threads, which the system takes turns between. Treat each call as
-a wait: other tasks may run meanwhile, so make none inside a database transaction.
+a wait: other tasks may run meanwhile. Inside a database transaction, none gives way.
 """
 
 import itertools
@@ -44,7 +44,8 @@ class Scheduler(Protocol):
 
 
 _scheduler: Scheduler | None = None  # a process has one loop
-_is_in_background = ContextVar("is_in_background", default=False)
+_background: ContextVar[str | None] = ContextVar("background", default=None)
+_is_uninterrupted = ContextVar("is_uninterrupted", default=False)
 
 
 def install(scheduler: Scheduler | None) -> None:
@@ -55,35 +56,49 @@ def install(scheduler: Scheduler | None) -> None:
 
 def give_way() -> None:
     """Call this between the steps of a long job. It costs under a microsecond."""
-    if _scheduler:
+    if _scheduler and not _is_uninterrupted.get():
         _scheduler.give_way()
 
 
-def set_background(is_on: bool) -> None:
-    """Say whether the current task, such as an HTTP request, is in less hurry than a move."""
-    _is_in_background.set(is_on and _scheduler is not None)
+def set_background(kind: str | None) -> None:
+    """Say that the current task, such as an HTTP request, is in less hurry than a move.
+
+    Tasks of one ``kind`` read the database one after the other. None ends it.
+    """
+    _background.set(kind if _scheduler else None)
 
 
-def is_in_background() -> bool:
+def background() -> str | None:
     """See ``set_background``."""
-    return _is_in_background.get()
+    return _background.get()
 
 
 def give_way_in_background(*_: object) -> None:
-    """For code that moves and transactions run too, and that must not make those wait."""
-    if _is_in_background.get():
+    """For code that moves run too, and that must not make those wait."""
+    if _background.get():
         give_way()
 
 
 @contextmanager
 def in_foreground() -> Iterator[None]:
-    """For a block that others wait for. In it, ``give_way_in_background`` does nothing."""
-    give_way_in_background()
-    before = _is_in_background.set(False)
+    """A block that runs as it would in a move: ``give_way_in_background`` does nothing."""
+    before = _background.set(None)
     try:
         yield
     finally:
-        _is_in_background.reset(before)
+        _background.reset(before)
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """For a block that others wait for, such as a transaction. Nothing in it gives way."""
+    give_way_in_background()
+    kind, before = _background.set(None), _is_uninterrupted.set(True)
+    try:
+        yield
+    finally:
+        _is_uninterrupted.reset(before)
+        _background.reset(kind)
 
 
 def begin_message(user: User, size: int) -> None:

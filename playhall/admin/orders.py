@@ -66,7 +66,7 @@ def watch(hall: Hall) -> None:
     """Have a server carry out orders for as long as it runs."""
 
     def poll() -> float:
-        set_background(True)
+        set_background("orders")
         with suppress(Unavailable):
             carry_out_all(hall)
         return _POLL_SECONDS

@@ -1,6 +1,6 @@
 """Changing an account's standing, with all that follows from it."""
 
-from playhall.accounts.standings import StandingChanged, Standings, banned
+from playhall.accounts.standings import Standing, StandingChanged, Standings, banned
 from playhall.accounts.tables import Account
 from playhall.admin import links
 from playhall.admin.name_review import review_accounts
@@ -38,14 +38,20 @@ def store_roles(database: Database, standings: Standings, account: Account, **ro
 
 def put_in_force(hall: Hall, account: Account) -> None:
     """Bring the names, rooms and connections of a browser in line with its stored standing."""
-    accounts = hall.accounts
-    for each in accounts.in_browser_of(account.id):
-        standing = accounts.standings.of(each)
-        accounts.hide_name(each, is_hidden=standing.banned)
-        review_accounts(hall, [each.id])
-        hall.rooms.hide_names(each.id, is_hidden=standing.banned)
-        hall.broker.to_account(each.id, {"type": "standing", **standing.shown()})
-        hall.broker.review(each.id)
-        hall.events.publish(StandingChanged(each.id))
-        if standing.banned:
-            hall.members.expel(each.id, banned(BANNED))
+    for each in hall.accounts.in_browser_of(account.id):
+        applied = None
+        # Another moderator may change it meanwhile, and be done first.
+        while (standing := hall.accounts.standings.of(each)) != applied:
+            _apply(hall, each, standing)
+            applied = standing
+
+
+def _apply(hall: Hall, account: Account, standing: Standing) -> None:
+    hall.accounts.hide_name(account, is_hidden=standing.banned)
+    review_accounts(hall, [account.id])
+    hall.rooms.hide_names(account.id, is_hidden=standing.banned)
+    hall.broker.to_account(account.id, {"type": "standing", **standing.shown()})
+    hall.broker.review(account.id)
+    hall.events.publish(StandingChanged(account.id))
+    if standing.banned:
+        hall.members.expel(account.id, banned(BANNED))

@@ -88,7 +88,7 @@ class Feed:
             self._wake()
 
     def _send_due(self) -> float | None:
-        set_background(True)
+        set_background("party feed")
         tasks = self._hall.tasks
         for party_id, followed in list(self._followed.items()):
             if followed.due_at <= tasks.now():

@@ -82,8 +82,8 @@ class Database:
     def reading(self) -> Iterator[Session]:
         """A session for queries. In an HTTP request, they give way to other clients."""
         with self.guarded(), Session(self.main) as session:
-            if slices.is_in_background():
-                with self._background_reads.sliced(session):
+            if kind := slices.background():
+                with self._background_reads.sliced(session, kind):
                     yield session
             else:
                 yield session
@@ -103,8 +103,9 @@ class Database:
 
         It keeps a connection until the last, so only compute meanwhile.
         """
-        with self.reading() as session:
-            for rows in session.connection().execute(query).partitions(_ROWS_AT_ONCE):
+        # A cursor that is left open would keep the pool's next reader from seeing new writes.
+        with self.reading() as session, session.connection().execute(query) as result:
+            for rows in result.partitions(_ROWS_AT_ONCE):
                 yield from rows
                 slices.give_way_in_background()
 
@@ -137,14 +138,14 @@ class Database:
     def transaction(self, alone_on: str | None = None) -> Iterator[Connection]:
         """As ``writing``, with no ORM, for what happens at every move."""
         begin = self._group_commit.transaction if self._group_commit else self.main.begin
-        with slices.in_foreground(), self.guarded(), begin() as connection:
+        with slices.uninterrupted(), self.guarded(), begin() as connection:
             if not self._group_commit:
                 begin_write(connection, alone_on)
             yield connection
 
     def commit_now(self, work: Callable[[Connection], object]) -> None:
         """As ``transaction``, for several callers' work that has been gathered already."""
-        with slices.in_foreground(), self.guarded():
+        with slices.uninterrupted(), self.guarded():
             if self._group_commit:
                 self._group_commit.commit_now(work)
             else:
@@ -155,7 +156,7 @@ class Database:
     def paused(self) -> Iterator[None]:
         """On SQLite, keep this process's writers of the main database waiting."""
         group = self._group_commit
-        with slices.in_foreground(), group.paused() if group else nullcontext():
+        with slices.uninterrupted(), group.paused() if group else nullcontext():
             yield
 
     @contextmanager

@@ -25,9 +25,10 @@ def _begin() -> None:
             request.environ[name] = choices[:_HEADER_LENGTH].rpartition(",")[0]
     if not (request.url_rule and request.url_rule.websocket):
         g.is_in_background = True
+        network = network_of(request.remote_addr)
         # Apart from its sockets, so that a class that loads pages does not slow down its guests.
-        slices.begin_message(f"requests of {network_of(request.remote_addr)}", 0)
-        slices.set_background(True)
+        slices.begin_message(f"requests of {network}", 0)
+        slices.set_background(f"{request.endpoint} for {network}")
 
 
 def _send_in_slices(response: Response) -> Response:
@@ -46,5 +47,5 @@ def _pieces(parts: Iterable[Any]) -> Iterator[bytes]:
 
 def _end(_error: BaseException | None) -> None:
     if g.pop("is_in_background", False):
-        slices.set_background(False)
+        slices.set_background(None)
         slices.end_message()
