@@ -171,6 +171,7 @@ def _writes(size: int) -> list[Case]:
         Case("misterio_pages.room", "GET /misterio/none", status=0),
         Case("hangman.read_nameless", "GET /hangman/game/", status=400),
         Case("replays.replay", "GET /api/rooms/{hangman}/replay", status=0),
+        Case("replays.replay_changes", "GET /api/rooms/{hangman}/replay/changes", status=0),
         Case("replays.set_reviewing", "PUT /api/rooms/{hangman}/review", {}, 0),
         Case("accounts.create", "POST /api/accounts", {"name": _NAME}, 201, who=""),
         Case("accounts.resume", "POST /api/accounts/resume", status=0),

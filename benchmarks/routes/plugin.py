@@ -49,14 +49,19 @@ class _Holds:
 def register(hall: Hall) -> None:
     """Add the routes under ``/sweep``."""
     app, holds = hall.app, _Holds()
-    greenlet.settrace(holds.switched)
-    signal.signal(signal.SIGPROF, holds.sample)
-    signal.setitimer(signal.ITIMER_PROF, _SAMPLE_SECONDS, _SAMPLE_SECONDS)
+
+    def reading() -> dict[str, object]:
+        """Holds are watched from the first on, so a server that is only filled runs as usual."""
+        if greenlet.gettrace() is None:
+            greenlet.settrace(holds.switched)
+            signal.signal(signal.SIGPROF, holds.sample)
+            signal.setitimer(signal.ITIMER_PROF, _SAMPLE_SECONDS, _SAMPLE_SECONDS)
+        return holds.take()
 
     def routes() -> list[Any]:
         rules = (rule for rule in app.url_map.iter_rules() if not rule.rule.startswith("/sweep/"))
         return sorted({rule.endpoint for rule in rules if not rule.websocket})
 
     app.add_url_rule("/sweep/routes", "sweep_routes", routes)
-    app.add_url_rule("/sweep/reading", "sweep_reading", holds.take)
+    app.add_url_rule("/sweep/reading", "sweep_reading", reading)
     app.add_url_rule("/sweep/fill/<int:size>", "sweep_fill", lambda size: fill(hall, size))

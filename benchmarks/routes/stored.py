@@ -44,7 +44,7 @@ def fill(hall: Hall, size: int) -> dict[str, Any]:
         "claim": links.issue(hall.server.database, None).rpartition("#")[2].rpartition("=")[2],
         "stranger": hall.accounts.create("Stranger")[1],
     }
-    options = hall.listing.require_room(named["hangman"]).options
+    options = hall.rooms.options_of(hall.listing.require_room(named["hangman"]))
     for number in range(size // 25):
         hall.turns["hangman"].create(f"Own {number}", options, creator=user, private=False)
     small = http.post("/hangman/game/", json={"name": "Small", "playerCount": 2}).json or {}

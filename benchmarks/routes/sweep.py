@@ -41,14 +41,19 @@ async def sweep(
     async with servers.alone(findings, _SETTINGS) as server:
         missing = {*await rest(server.port, "/sweep/routes")} - {case.endpoint for case in every}
         findings.check(f"Every route has a case {sorted(missing) or ''}", not missing)
-        filling = f"GET /sweep/fill/{size} HTTP/1.0\r\nHost: {LOOPBACK}\r\n\r\n".encode()
-        named = orjson.loads((await exchange(server.port, filling, _MOST_SECONDS)).accepted())
+        named = await fill(server.port, size)
         server.cap()
         for case in filter(is_wanted, every):
             runs = [await _measure(findings, server, case, named) for _ in range(2 - case.once)]
             memory = max(run.memory for run in runs)
             costs[name_of(case)] = min(runs)._replace(first_hold=runs[0].hold, memory=memory)
     return costs
+
+
+async def fill(port: int, size: int) -> Json:
+    """Have a server that runs the plugin call ``stored.fill``."""
+    request = f"GET /sweep/fill/{size} HTTP/1.0\r\nHost: {LOOPBACK}\r\n\r\n".encode()
+    return dict(orjson.loads((await exchange(port, request, _MOST_SECONDS)).accepted()))
 
 
 async def _measure(findings: Findings, server: servers.Server, case: Case, named: Json) -> Cost:
