@@ -52,8 +52,8 @@ class Job:
     """``prepare`` is not timed, and gives the step, which is repeated without rest.
 
     ``at_once`` steps run side by side. One that is refused as ``RATE_LIMITED`` is soon tried again,
-    and any other refusal fails the job. ``settings`` may only make the preparing quicker. A job
-    that is not ``by_default`` runs when ``--jobs`` names it, its module or ``all``.
+    and any other refusal fails the job. ``settings`` and ``plugins`` may only make the preparing
+    quicker. A job that is not ``by_default`` runs when ``--jobs`` names it, its module or ``all``.
     """
 
     name: str
@@ -61,6 +61,7 @@ class Job:
     at_once: int = 1
     by_default: bool = True
     settings: Mapping[str, str] = field(default_factory=dict)
+    plugins: tuple[str, ...] = ()
 
 
 async def refused(code: str, attempt: Awaitable[object]) -> None:

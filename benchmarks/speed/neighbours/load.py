@@ -97,9 +97,9 @@ def _note(felt: Felt) -> str:
 
 
 async def _measure(bench: Bench, name: str, job: Job) -> Felt:
-    seconds = bench.runs * bench.seconds
+    seconds, games = bench.runs * bench.seconds, ",".join([_GAMES, *job.plugins])
     with ExitStack() as stack:
-        server = bench.serve(stack, name, PLAYHALL_GAMES=_GAMES, **job.settings)
+        server = bench.serve(stack, name, PLAYHALL_GAMES=games, **job.settings)
         if server.pid and not server.borrowed:
             resource.prlimit(server.pid, resource.RLIMIT_DATA, (_MEMORY_CAP, _MEMORY_CAP))
         room = await _open_quiet_room(stack, server.port)

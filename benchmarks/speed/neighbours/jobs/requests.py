@@ -1,16 +1,21 @@
 """HTTP requests. ``make routes`` tries every route; these are the heaviest of each kind."""
 
+import asyncio
+import contextlib
 import itertools
+import socket
 from functools import partial
 
 import orjson
 
-from benchmarks.drill.clients import fetch, new_account, rest
+from benchmarks.drill.clients import LOOPBACK, fetch, new_account, rest
 from benchmarks.routes.stored import words
+from benchmarks.routes.sweep import fill
 from benchmarks.speed.neighbours.job import Job, Step, User, refused
 
 _BODY_BYTES = 1_048_576
 _PARTY = 300
+_SLOW_CLIENTS, _SLOW_BYTES, _SLOW_PAUSE = 200, 16 * 1024, 0.05
 _MANY_ACCOUNTS = {"PLAYHALL_LIMIT_ACCOUNTS_PER_MINUTE": "1000"}
 
 
@@ -75,12 +80,65 @@ async def _party_reads(user: User) -> Step:
     return await _get(await _party(user), user)
 
 
+async def _stored(path: str, who: str, user: User) -> Step:
+    named = await fill(user.port, max(50, user.scaled(_PARTY)))
+
+    async def step() -> None:
+        (await fetch(user.port, "GET", path.format_map(named), uuid=named[who])).accepted()
+
+    return step
+
+
+async def _erasure_among_much(user: User) -> Step:
+    await fill(user.port, max(50, user.scaled(_PARTY)))
+    return await _erasure(user)
+
+
+async def _slow_upload(user: User) -> Step:
+    head = f"POST /game/ HTTP/1.0\r\nHost: {LOOPBACK}\r\nContent-Length: {_BODY_BYTES}\r\n\r\n"
+
+    async def step() -> None:
+        reader, writer = await asyncio.open_connection(LOOPBACK, user.port)
+        with contextlib.closing(writer):
+            writer.write(head.encode())
+            for _ in range(_BODY_BYTES // _SLOW_BYTES):
+                writer.write(b"x" * _SLOW_BYTES)
+                await asyncio.sleep(_SLOW_PAUSE)
+            await reader.read()
+
+    return step
+
+
+async def _slow_download(user: User) -> Step:
+    request = f"GET /api/openapi.json HTTP/1.0\r\nHost: {LOOPBACK}\r\n\r\n".encode()
+
+    async def step() -> None:
+        loop = asyncio.get_running_loop()
+        with socket.socket() as client:
+            client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, _SLOW_BYTES)
+            client.setblocking(False)
+            await loop.sock_connect(client, (LOOPBACK, user.port))
+            await loop.sock_sendall(client, request)
+            while await loop.sock_recv(client, _SLOW_BYTES):
+                await asyncio.sleep(_SLOW_PAUSE)
+
+    return step
+
+
+_filled = partial(Job, plugins=("benchmarks.routes",))
+_SPREADSHEET = partial(_stored, "/api/parties/{party}/scores.csv", "user")
+
 JOBS = [
     Job("a page on 50 connections", partial(_get, "/"), at_once=50),
     Job("a body of nested lists", _nested_lists, at_once=4),
     Job("saving a word list", _word_list),
     Job("starting a large party's games", _party_games, settings=_MANY_ACCOUNTS),
     Job("erasing accounts", _erasure),
+    _filled("ten spreadsheets of scores", _SPREADSHEET, at_once=10),
+    _filled("a backup", partial(_stored, "/api/admin/backup", "admin")),
+    _filled("erasing on a full server", _erasure_among_much, by_default=False),
+    Job("slow uploads", _slow_upload, _SLOW_CLIENTS, by_default=False),
+    Job("slow downloads", _slow_download, _SLOW_CLIENTS, by_default=False),
     Job("a body of unknown fields", _unknown_fields, by_default=False),
     Job("the OpenAPI document", partial(_get, "/api/openapi.json"), by_default=False),
     Job("a QR code", _qr_code, at_once=10, by_default=False),
