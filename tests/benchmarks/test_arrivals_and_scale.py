@@ -25,7 +25,9 @@ def test_a_crowd_is_measured_on_one_process_and_on_two():
     try:
         findings = scale.second_process(BENCH)
     except LoadError as error:
-        raise missing(str(error)) if isinstance(error.__cause__, MissingProgram) else error from None
+        raise (
+            missing(str(error)) if isinstance(error.__cause__, MissingProgram) else error
+        ) from None
     assert len(findings.runs) == 5
     assert all(math.isfinite(verdict.value) for verdict in findings.verdicts)
 

@@ -57,9 +57,7 @@ def test_players_see_each_other_whisper_and_are_kicked(east, west, view):
     host.take("game-state", lambda state: list(state["players"]) == [host.sid])
 
 
-def test_a_brief_roster_counts_and_names_the_crowd_of_the_other_server(
-    east, west, open_client
-):
+def test_a_brief_roster_counts_and_names_the_crowd_of_the_other_server(east, west, open_client):
     canvas = Canvas.create(east)
     query = {"gameId": canvas.id, "sync": "delta", "roster": "brief"}
     first = open_client(east.url, query=query)
