@@ -14,7 +14,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 PEERS := benchmarks/speed/node_modules/.package-lock.json
 
-.PHONY: run cluster test test-all lint bench routes seating bots drill npm
+.PHONY: run cluster test test-all lint bench sweep seating bots drill npm
 
 run: .venv/.serving | npm
 	@exec $(BIN)/python app.py --host $(HOST) --port $(PORT)
@@ -44,8 +44,8 @@ lint: .venv/.developing node_modules/.package-lock.json $(PEERS) | npm
 bench: .venv/.developing $(PEERS) | npm
 	$(BIN)/python -m benchmarks.speed $(ARGS)
 
-routes: .venv/.developing | npm
-	$(BIN)/python -m benchmarks.routes $(ARGS)
+sweep: .venv/.developing | npm
+	$(BIN)/python -m benchmarks.sweep $(ARGS)
 
 seating: .venv/.developing | npm
 	$(BIN)/python -m benchmarks.seating $(ARGS)

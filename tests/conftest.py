@@ -32,7 +32,7 @@ settings.load_profile("repeatable")
 
 
 def pytest_sessionstart():
-    """Fill the cache of static files. A server does it at low priority, which tests cannot await."""
+    """Fill the cache of static files. A server does it at low priority, too slowly for tests."""
     from playhall.assets.builds import Builds
     from playhall.factory import assets_folder
     from playhall.settings import Settings

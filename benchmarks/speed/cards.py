@@ -24,7 +24,7 @@ from cardtable.rules.model import Attribute, Card, Geometry, Slot, Table
 PILE = str(UUID(int=1))
 LARGE, SMALL = (Limits.cards_per_table, 8), (200, 2)  # cards and seats
 # Four times the seats are told of a draw, and each seat is issued every card of a shuffle.
-A_DRAW = Target(4, 2)
+A_DRAW, WITH_WHOLE_LISTS = Target(4, 2), Target(8)
 A_SHUFFLE = Target(1.5, 1)
 STORED = Target(2, 1.5)
 
@@ -148,7 +148,7 @@ async def _measure(bench: Bench, server: Server) -> list[Verdict]:
 
     return [
         verdict("a draw's CPU", "spliced", 0, A_DRAW, "ms"),
-        verdict("a draw's CPU, with whole lists", "whole", 0, Target(A_DRAW.must * 2), "ms"),
+        verdict("a draw's CPU, with whole lists", "whole", 0, WITH_WHOLE_LISTS, "ms"),
         verdict("bytes written for a draw", "spliced", 1, STORED, "kB"),
         _verdict(
             "a shuffle's CPU, by card and viewer",

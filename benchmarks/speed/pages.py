@@ -3,7 +3,6 @@
 import contextlib
 import dataclasses
 import io
-import os
 import shutil
 import statistics
 import subprocess
@@ -62,9 +61,9 @@ class Visit(NamedTuple):
     requests: int
 
 
-def _posting(path: str, **options: object) -> Callable[[str, ExitStack], str]:
+def _posting(path: str, **options: int) -> Callable[[str, ExitStack], str]:
     def create(url: str, _stack: ExitStack) -> str:
-        body = {"name": uuid.uuid4().hex[:20], **options}
+        body: dict[str, str | int] = {"name": uuid.uuid4().hex[:20], **options}
         answer = requests.post(url + path, json=body, timeout=30)
         answer.raise_for_status()
         return str(answer.json()["id"])
@@ -148,7 +147,7 @@ def _invitation(server: Server, game: str, stack: ExitStack) -> str:
     url = f"http://{LOOPBACK}:{server.port}"
     room = requests.get(f"{url}/api/rooms/{_GAMES[game](url, stack)}", timeout=30)
     room.raise_for_status()
-    return urlsplit(room.json()["inviteUrl"]).path
+    return urlsplit(str(room.json()["inviteUrl"])).path
 
 
 def _warm_up(server: Server, game: str) -> None:
@@ -180,14 +179,6 @@ def _visit(context: "BrowserContext", link: SlowLink, path: str) -> Visit:
         while link.quiet_seconds < 2.5 * ROUND_TRIP_SECONDS:
             page.wait_for_timeout(50)
         reached = page.evaluate("reached")
-        if os.environ.get("TRACE"):
-            print(reached, link.requests if len(link.requests) < 40 else "", link.down.bytes)
-            if len(link.requests) < 40:
-                print(
-                    page.evaluate(
-                        "performance.getEntries().filter(e=>e.responseEnd).map(e=>[e.name.slice(-30),e.startTime|0,e.responseStart|0,e.responseEnd|0,e.transferSize,e.domContentLoadedEventStart].join(' ')).join('\\n')"
-                    )
-                )
         if errors:
             raise LoadError(f"The page failed: {errors[0]}")
         seconds = reached["game"] / 1000, reached["chat"] / 1000

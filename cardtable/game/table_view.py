@@ -30,7 +30,7 @@ class TableView:
 
         With ``splices``, a slot's list leaves out the cards at its bottom that stay.
         """
-        key = since and ref(since), splices
+        key = ref(since) if since else None, splices
         if (written := self._written.get(key)) is None:
             written = self._delta(since, splices) if since else markup.write(self.for_json())
             if self.sight.viewer is None:  # an actor seldom has two connections

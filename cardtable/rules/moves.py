@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import filterfalse
 from random import Random
 
-from cardtable.rules.model import Geometry, Guid, Slot, Table
+from cardtable.rules.model import Card, Geometry, Guid, Slot, Table
 from playhall.copy_on_write import revised
 from playhall.refusals import Code, Refusal
 from playhall.slices import sliced
@@ -65,7 +65,7 @@ def _into_hands(
     table: Table, slots: dict[Guid, Slot], shares: Mapping[Guid, tuple[Guid, ...]]
 ) -> Table:
     """``slots`` are those that the cards have left."""
-    held, up = {}, Geometry(front_facing=True)
+    held, up = dict[Guid, Card](), Geometry(front_facing=True)
     for guid, taken in shares.items():
         hand = slots.get(guid) or table.slots[guid]
         slots[guid] = replace(hand, cards=hand.cards + taken)

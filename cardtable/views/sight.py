@@ -70,8 +70,8 @@ def excerpts(old: Sight, new: Sight, changed: Difference) -> Excerpts:
     put, dropped = changed_keys(old.viewpoint.aliases, new.viewpoint.aliases)
     sources, targets, cards = changed.sources, changed.targets, changed.cards
     if any(guid not in cards for guid in (*put, *dropped)):
-        cards = {*cards, *put, *dropped}
-        sources, targets = old.table.places(cards), new.table.places(cards)
+        wanted = {*cards, *put, *dropped}
+        sources, targets = old.table.places(wanted), new.table.places(wanted)
     reissued = _reissued(old, new, sources, targets)
     slots = {*changed.slots, *sources.values(), *targets.values()}
     slots.update(differing(old.viewpoint.backs, new.viewpoint.backs))

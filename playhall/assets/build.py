@@ -22,9 +22,11 @@ def bundle_name(groups: Groups) -> str:
 
 
 class Build:
-    """``keys`` has each file's key in the store. ``engine`` is the same, less outside games."""
+    """``keys`` has each file's key in the store. ``engine`` is this, less outside games."""
 
-    def __init__(self, version: str, keys: Mapping[str, str], compiled: Mapping[str, Module]):
+    def __init__(
+        self, version: str, keys: Mapping[str, str], compiled: Mapping[str, Module]
+    ) -> None:
         """Of the ``compiled``, those that the browser would refuse to link are left to it."""
         self.version = version
         self.keys = keys

@@ -1,4 +1,4 @@
-"""The cache on disk. A file's name is a hash of all that it is made from, so servers can share it."""
+"""The cache on disk. A file's name is a hash of what it is made from, so servers can share it."""
 
 import contextlib
 import functools

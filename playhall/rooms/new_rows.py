@@ -44,7 +44,8 @@ def room_row(
 def split(draft: Draft) -> Draft:
     """The same, with its large options in rows of their own."""
     in_row, large = large_options.split(draft.options)
-    rows = {**draft.rows, LargeOptionRow: large_options.rows_of(large)}
+    rows = dict(draft.rows)
+    rows[LargeOptionRow] = large_options.rows_of(large)
     return draft._replace(options=in_row, rows=rows)
 
 
@@ -54,8 +55,9 @@ def by_table(drafts: Sequence[Draft], rooms: Sequence[Room]) -> _Tables:
     for draft, room in zip(drafts, rooms, strict=True):
         give_way_in_background()
         people = filter(None, dict.fromkeys([draft.creator_id, *draft.members]))
-        members = [{"account_id": each, "to_move": each in draft.to_move} for each in people]
-        for table, rows in {**draft.rows, MemberRow: members}.items():
+        own = dict(draft.rows)
+        own[MemberRow] = [{"account_id": each, "to_move": each in draft.to_move} for each in people]
+        for table, rows in own.items():
             for row in rows:
                 tables[table].append({"room_id": room.id, **row})
     return tables

@@ -134,7 +134,8 @@ class DirectWebSocket(WebSocket):
         while True:
             self._raw.wait()
             with contextlib.suppress(BlockingIOError):
-                data, self._idle = self._raw.recv(READ_BYTES), 0
+                data: bytes = self._raw.recv(READ_BYTES)
+                self._idle = 0
                 return data
 
     def _on_readable(self, _fileno: int) -> None:

@@ -5,7 +5,6 @@ The row still orders the changes. A state in memory is used only if its head is 
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
-from functools import partial
 
 import msgspec
 from sqlalchemy import Connection
@@ -137,7 +136,7 @@ class CachingService(MatchService[State]):
             del self._open[live.room.id]
 
     def _connect(self, db: Connection, room_id: str, *, lock: bool) -> Connect:
-        return self._open[room_id].briefly if lock else partial(nullcontext, db)
+        return self._open[room_id].briefly if lock else lambda: nullcontext(db)
 
     def _read(
         self, connect: Connect, room_id: str, saved: bytes, known: tuple[Version[State], ...]

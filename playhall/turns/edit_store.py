@@ -6,7 +6,6 @@ names count for nothing, so a large edit can be written ahead of its commit, a p
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from functools import partial
 from typing import Any
 
 import msgspec
@@ -127,7 +126,7 @@ def read(
 
 def read_at_once(db: Connection, room_id: str, span: Span) -> list[list[bytes]]:
     """As ``read``, inside a transaction, where nothing may give way."""
-    return read(partial(nullcontext, db), room_id, span, pause=lambda: None)
+    return read(lambda: nullcontext(db), room_id, span, pause=lambda: None)
 
 
 def applied(state: Any, stored: list[list[bytes]], declared: Any) -> Any:

@@ -217,7 +217,7 @@ def _apply(old: Any, edit: _Edit, declared: Any) -> Any:
         items = type(old)(_decoder(_list_of(shape.item)).decode(edit.items))
         return old[edit.start : edit.stop] + items + old[edit.resume :]
     if isinstance(edit, _Entries):
-        old, put = {} if edit.dropped is None else old, {}
+        old, put = {} if edit.dropped is None else old, dict[str, Any]()
         for part in edit.parts:
             if isinstance(part, _Put):
                 give_way()

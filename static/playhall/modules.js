@@ -4,10 +4,10 @@
 /**
  * @typedef {Record<string, unknown>} Namespace
  * @typedef {(exports: Namespace) => void} Setter Assigns what one module imports from another.
- * @typedef {(self: object) => Generator} Body
+ * @typedef {(self: object) => Generator} ModuleBody
  */
 
-// biome-ignore lint/complexity/noUselessLoneBlockStatements: the modules after it must not see these names
+// A block, since the modules that follow it must not see these names.
 {
   /** @type {Map<string, Module>} */
   const modules = new Map();
@@ -33,7 +33,7 @@
 
     /**
      * @param {string} name
-     * @param {Body} body
+     * @param {ModuleBody} body
      */
     constructor(name, body) {
       const url = new URL(name, top).href;
@@ -159,7 +159,7 @@
   };
 
   const page = {
-    /** @param {[name: string, body: Body][]} bodies */
+    /** @param {[name: string, body: ModuleBody][]} bodies */
     define(bodies) {
       for (const [name, body] of bodies) {
         if (!modules.has(name)) modules.set(name, new Module(name, body));

@@ -32,9 +32,8 @@ mountDialogs();
 
 /** Settles once requests and sockets carry this tab's account, or are known to go without. */
 export const signedIn = identity
-  ? scriptsHaveRun()
-      .then(() => identity)
-      .then(signIn)
+  ? Promise.all([identity, scriptsHaveRun()])
+      .then(([account]) => signIn(account))
       .then(mountAccountMenu, showRefusal)
   : Promise.resolve();
 mountNameForms(signedIn);

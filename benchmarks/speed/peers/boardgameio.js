@@ -2,8 +2,13 @@
  * examples/tictactoe on boardgame.io, with its own persistent store: `node boardgameio.js PORT`.
  */
 
-import { INVALID_MOVE } from "boardgame.io/dist/cjs/core.js";
-import { FlatFile, Server } from "boardgame.io/dist/cjs/server.js";
+import { createRequire } from "node:module";
+
+const require = createRequire(import.meta.url); // it has no ES modules that Node can import
+/** @type {typeof import("boardgame.io/core")} */
+const { INVALID_MOVE } = require("boardgame.io/core");
+/** @type {typeof import("boardgame.io/server")} */
+const { FlatFile, Server } = require("boardgame.io/server");
 
 const LINES = ["012", "345", "678", "036", "147", "258", "048", "246"].map((line) =>
   [...line].map(Number),

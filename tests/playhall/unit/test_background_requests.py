@@ -169,7 +169,8 @@ def test_a_limit_holds_wherever_a_second_request_cuts_in(scheduler, make_hall, l
         return sorted(made)
 
     assert race(0) == ["made"]
-    assert (waits := scheduler.waits) > 2
+    waits = scheduler.waits
+    assert waits > 2
     for number in range(1, min(waits, 12)):
         assert race(number) == ["LIMIT_REACHED", "made"]
 

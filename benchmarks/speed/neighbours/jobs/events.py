@@ -1,7 +1,7 @@
 """The cases of the sweep of socket events. The heaviest of each kind runs by default."""
 
-from benchmarks.events.cases import CASES
 from benchmarks.speed.neighbours.job import Job
+from benchmarks.sweep.events.cases import CASES
 
 _BY_DEFAULT = {
     "batches of pixels with statuses",

@@ -1,4 +1,4 @@
-"""HTTP requests. ``make routes`` tries every route; these are the heaviest of each kind."""
+"""HTTP requests. ``make sweep`` tries every route; these are the heaviest of each kind."""
 
 import asyncio
 import contextlib
@@ -9,9 +9,9 @@ from functools import partial
 import orjson
 
 from benchmarks.drill.clients import LOOPBACK, fetch, new_account, rest
-from benchmarks.routes.stored import words
-from benchmarks.routes.sweep import fill
 from benchmarks.speed.neighbours.job import Job, Step, User, refused
+from benchmarks.sweep.routes.sweep import fill
+from benchmarks.sweep.stored import words
 
 _BODY_BYTES = 1_048_576
 _PARTY = 300
@@ -125,7 +125,7 @@ async def _slow_download(user: User) -> Step:
     return step
 
 
-_filled = partial(Job, plugins=("benchmarks.routes",))
+_filled = partial(Job, plugins=("benchmarks.sweep",))
 _SPREADSHEET = partial(_stored, "/api/parties/{party}/scores.csv", "user")
 
 JOBS = [

@@ -6,7 +6,7 @@ from alembic import op
 revision = "0010"
 down_revision = "0009"
 
-_ORDER = ("room_id", "round", "number", "distance", "checksum", "events", "record")
+_ORDER: tuple[str, ...] = ("room_id", "round", "number", "distance", "checksum", "events", "record")
 
 
 def upgrade(database: str) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from benchmarks.drill.clients import Json
-from benchmarks.events import canvas, cards, floods, games, wire
-from benchmarks.events.case import Case
+from benchmarks.sweep.events import canvas, cards, floods, games, wire
+from benchmarks.sweep.events.case import Case
 
 CASES = [*canvas.CASES, *cards.CASES, *games.CASES, *wire.CASES, *floods.CASES]
 

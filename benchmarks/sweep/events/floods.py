@@ -8,8 +8,8 @@ import orjson
 
 from benchmarks.drill import actions
 from benchmarks.drill.clients import Socket, WebSocket, fetch
-from benchmarks.events.case import Case, attempt
 from benchmarks.speed.neighbours.job import Step, User
+from benchmarks.sweep.events.case import Case, attempt
 
 _MESSAGES = 5000
 _PIXEL = '420["set-pixel",{"x":1,"y":1,"state":{"color":1}}]'

@@ -6,8 +6,8 @@ import random
 from functools import partial
 
 from benchmarks.drill.clients import Json, Socket, until
-from benchmarks.events.case import Case, PatientSocket, Prepare, attempt, encoded, on_each
 from benchmarks.speed.neighbours.job import Step, User
+from benchmarks.sweep.events.case import Case, PatientSocket, Prepare, attempt, encoded, on_each
 from pixelsmash.modes import MODES
 from pixelsmash.rules.physics import ENGINES
 from pixelsmash.schemas.events import MOST_STEPS, MOST_WRITES

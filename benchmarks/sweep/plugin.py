@@ -1,4 +1,4 @@
-"""The sweep's part inside the server: ``PLAYHALL_GAMES=...,benchmarks.routes``.
+"""The sweep's part inside the server: ``PLAYHALL_GAMES=...,benchmarks.sweep``.
 
 A hold is the serving thread's CPU time between two switches of green thread, so other work on the
 machine adds nothing to it.
@@ -14,7 +14,7 @@ from typing import Any
 
 import greenlet
 
-from benchmarks.routes.stored import fill
+from benchmarks.sweep.stored import fill
 from playhall.hall import Hall
 
 _ROOT = str(Path(__file__).parents[2])

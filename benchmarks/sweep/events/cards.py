@@ -6,9 +6,9 @@ import re
 import orjson
 
 from benchmarks.drill.clients import Json, Socket
-from benchmarks.events.case import Case, attempt, encoded
 from benchmarks.speed.cards import LARGE, PILE, seated, table_xml
 from benchmarks.speed.neighbours.job import Step, User
+from benchmarks.sweep.events.case import Case, attempt, encoded
 from playhall.limits import MIB
 
 _OFFERED = 500

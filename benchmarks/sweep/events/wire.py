@@ -11,8 +11,8 @@ from wsproto import events
 
 from benchmarks.drill import actions
 from benchmarks.drill.clients import LOOPBACK, Json, Refused, Socket, fetch
-from benchmarks.events.case import MESSAGE_BYTES, Case, attempt, encoded, on_each
 from benchmarks.speed.neighbours.job import Step, User
+from benchmarks.sweep.events.case import MESSAGE_BYTES, Case, attempt, encoded, on_each
 
 _NAMESPACES = ("/", "/hangman", "/misterio", "/tictactoe", "/chat")
 _SHAPES: dict[str, Callable[[int], object]] = {

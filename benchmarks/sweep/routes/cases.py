@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from benchmarks.routes.stored import words
+from benchmarks.sweep.stored import words
 from playhall.limits import MIB
 
 JSON = "application/json"

@@ -9,8 +9,8 @@ import orjson
 
 from benchmarks.drill import actions
 from benchmarks.drill.clients import Json, WebSocket, new_account, rest
-from benchmarks.events.case import Case, attempt, on_each
 from benchmarks.speed.neighbours.job import Step, User
+from benchmarks.sweep.events.case import Case, attempt, on_each
 from hangman.limits import MOST_WORDS
 from hangman.protocol import codec
 
@@ -74,7 +74,7 @@ async def _hangman_bytes(user: User) -> Step:
 def _misterio_moves(uuid: str, name: str, turns: int) -> list[tuple[str, Json]]:
     """One connection has every seat but the computers', so it is often awaited."""
     lobby, match = {"lobby_name": name}, {"match_name": name}
-    turn = [
+    turn: list[tuple[str, Json]] = [
         ("match_roll_dice", match),
         ("match_move", match | {"pos_x": 6, "pos_y": 1}),
         ("match_suspect", match | _GUESS),

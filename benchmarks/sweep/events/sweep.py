@@ -7,16 +7,16 @@ from contextlib import ExitStack
 from benchmarks.drill import servers
 from benchmarks.drill.clients import Refused, new_account, rest
 from benchmarks.drill.findings import DrillError, Findings
-from benchmarks.events.case import Case
-from benchmarks.events.cases import CASES, uncovered
-from benchmarks.routes.sweep import Cost
 from benchmarks.speed.neighbours.job import Step, User
 from benchmarks.speed.processes import PLAYHALL, Server
 from benchmarks.speed.windows import Bench
+from benchmarks.sweep.cost import Cost
+from benchmarks.sweep.events.case import Case
+from benchmarks.sweep.events.cases import CASES, uncovered
 
 # With no rates, a step is never refused for its speed.
 _SETTINGS = {
-    "games": "pixelsmash,hangman,misterio,cardtable,chat,examples.tictactoe,benchmarks.routes",
+    "games": "pixelsmash,hangman,misterio,cardtable,chat,examples.tictactoe,benchmarks.sweep",
     "rate_limits": "off",
 }
 _LOOK_SECONDS, _MOST_LOOKS = 0.2, 25

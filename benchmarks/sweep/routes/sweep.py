@@ -1,31 +1,23 @@
 """Makes each request of a real server, under a cap on its memory and its time."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import orjson
 
 from benchmarks.drill import servers
 from benchmarks.drill.clients import LOOPBACK, Json, exchange, rest
 from benchmarks.drill.findings import Findings
-from benchmarks.routes.cases import JSON, Case, cases
+from benchmarks.sweep.cost import Cost
+from benchmarks.sweep.routes.cases import JSON, Case, cases
 
+_LARGEST_SIZE = 1000
 _MOST_SECONDS = 300
 # Each request is made twice running, which is more than some rates allow.
 _SETTINGS = {
-    "games": "pixelsmash,hangman,misterio,cardtable,chat,benchmarks.routes",
+    "games": "pixelsmash,hangman,misterio,cardtable,chat,benchmarks.sweep",
     "rate_limits": "off",
 }
-
-
-class Cost(NamedTuple):
-    """Seconds of CPU, and bytes. ``first_hold`` includes what is compiled or cached once."""
-
-    first_hold: float
-    hold: float
-    cpu: float
-    memory: int
-    places: str
 
 
 def name_of(case: Case) -> str:
@@ -34,16 +26,17 @@ def name_of(case: Case) -> str:
 
 
 async def sweep(
-    findings: Findings, size: int, is_wanted: Callable[[Case], bool]
+    findings: Findings, scale: float, is_wanted: Callable[[str], object]
 ) -> dict[str, Cost]:
     """``findings`` fails for a route with no case, and for an unexpected answer."""
+    size = round(_LARGEST_SIZE * scale)
     costs, every = {}, cases(size)
     async with servers.alone(findings, _SETTINGS) as server:
         missing = {*await rest(server.port, "/sweep/routes")} - {case.endpoint for case in every}
         findings.check(f"Every route has a case {sorted(missing) or ''}", not missing)
         named = await fill(server.port, size)
         server.cap()
-        for case in filter(is_wanted, every):
+        for case in [case for case in every if is_wanted(name_of(case))]:
             runs = [await _measure(findings, server, case, named) for _ in range(2 - case.once)]
             memory = max(run.memory for run in runs)
             costs[name_of(case)] = min(runs)._replace(first_hold=runs[0].hold, memory=memory)

@@ -1,1 +1,0 @@
-"""Gives every socket event its heaviest input, and measures how long each holds the loop."""

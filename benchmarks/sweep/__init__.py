@@ -1,0 +1,1 @@
+"""Gives every route and event its heaviest input, and measures how long each holds the loop."""
