@@ -77,8 +77,10 @@ class InterleavedTasks(memory.ManualTasks):
     def admit_large(self):
         return False
 
-    def free_later(self, pieces):
+    def free_later(self, *_):
         pass
+
+    begin_message = end_message = free_later
 
     def _start(self, job):
         self._running.append(task := greenlet(job, self._test))

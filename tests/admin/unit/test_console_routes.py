@@ -48,7 +48,8 @@ def test_the_page_tells_all_others_how_to_become_an_admin(memory, admin, ada):
 
     assert [page.status_code for page in pages] == [401, 403, 200]
     assert ['id="not-admin" hidden' in page.text for page in pages] == [False, False, True]
-    assert not any("Hideout" in page.text or "Teacher" in page.text for page in pages)
+    assert not any("Hideout" in page.text for page in pages)
+    assert ["Teacher" in page.text for page in pages] == [False, False, True]  # their own name
 
 
 def test_anyone_reads_their_own_roles(memory, admin, ada):

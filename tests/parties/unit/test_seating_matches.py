@@ -9,6 +9,7 @@ from playhall.refusals import Code, Refusal
 from playhall.schemas import WholeNumber
 from playhall.turns.model import EVERYONE, Event, Joined, Phase, Status, TurnGame, Wait
 from playhall.web import Blueprint
+from playhall.parties import plays
 from tests.harness.parties import PartyOf
 from tests.harness.people import Person
 
@@ -244,13 +245,13 @@ def test_a_replay_starts_with_the_empty_board(memory):
     assert [sum(map(bool, step["view"]["squares"])) for step in steps] == [0, 1, 2, 3, 4, 5]
 
 
-def while_rooms_are_made(memory, monkeypatch, action):
-    def offload(job):
+def while_rooms_are_made(monkeypatch, action):
+    def drafts(*arguments):
         monkeypatch.undo()
         action()
-        return job()
+        return plays._drafts(*arguments)
 
-    monkeypatch.setattr(memory.tasks, "offload", offload)
+    monkeypatch.setattr(plays, "_drafts", drafts)
 
 
 def test_whoever_comes_or_goes_while_the_rooms_are_made_is_followed(memory, monkeypatch):
@@ -261,7 +262,7 @@ def test_whoever_comes_or_goes_while_the_rooms_are_made_is_followed(memory, monk
         party.add()
         assert gone.request("DELETE", f"{party.path}/members/{gone.id}").status_code == 204
 
-    while_rooms_are_made(memory, monkeypatch, come_and_go)
+    while_rooms_are_made(monkeypatch, come_and_go)
 
     [room] = party.play("misterio")
 
