@@ -1,6 +1,7 @@
 """The workbench's routes, on a hall in memory."""
 
 import importlib
+import re
 import shutil
 import sys
 
@@ -83,6 +84,15 @@ def author(starter, migrated_folder, tmp_path, monkeypatch):
     yield author
     author.close()
     SocketIOTestClient.clients.clear()
+
+
+def test_every_script_and_style_sheet_that_its_page_names_is_served(author):
+    page = author.load().request("GET", "/workbench/").text
+    paths = re.findall(r'(?:src|href)="(/[^"]+\.(?:js|css))"', page)
+    assert paths
+    for path in paths:
+        with author.request("GET", path) as answer:
+            assert answer.status_code == 200, path
 
 
 def test_it_opens_on_a_started_game_with_a_frame_for_each_seat_and_a_spectator(author):
