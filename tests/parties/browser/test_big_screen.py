@@ -74,6 +74,19 @@ def test_it_goes_from_the_code_through_the_rooms_to_a_podium(server, visit, open
     assert not page.evaluate(_OVERFLOWS)
 
 
+def test_hangmans_count_of_misses_is_not_cut_off(server, visit):
+    party = Party(server, new_account(server, "Ada"))
+    party.lead("POST", "/play", game="hangman")
+    laptop = {"viewport": {"width": 1280, "height": 800}}
+    stage = stage_of(visit(server, party.leader, path=party.screen, **laptop).page)
+    misses = stage.locator("#misses-left")
+    expect(misses).to_contain_text("Misses")
+
+    count, scene = misses.bounding_box(), stage.locator(".scene").bounding_box()
+
+    assert count["y"] + count["height"] <= scene["y"] + scene["height"]
+
+
 def test_many_rooms_take_turns_in_a_few_frames(server, visit):
     party = Party(server, new_account(server, "Ada"))
     for number in range(4):
