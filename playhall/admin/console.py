@@ -44,10 +44,12 @@ def _page() -> Response:
     remembered = cookies.recall(hall.accounts, request)
     account = remembered.account if remembered else identify(hall.accounts, request)
     is_admin = hall.accounts.standings.of(account).admin
+    runners = map(hall.turns.get, hall.listing.games)
     page = render_template(
         "playhall/admin/console.html",
         is_admin=is_admin,
         served_games=list(hall.listing.games.values()),
+        phaseless={runner.game.name for runner in runners if runner and not runner.game.status},
         longest={"account": NAME_LENGTH, "room": ROOM_NAME_LENGTH},
         is_postgresql=is_admin and backups.is_postgresql(hall.settings),
     )

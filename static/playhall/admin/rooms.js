@@ -21,7 +21,13 @@ const MOST_NAMES = 6;
 const MOST_SENT = 50;
 const PICTURE_MS = 15_000;
 
-const hosted = new Set(findAll("[data-admins-host]", HTMLElement).map((card) => card.dataset.game));
+/** @param {string} selector */
+const gamesAt = (selector) =>
+  new Set(findAll(selector, HTMLElement).map((card) => card.dataset.game));
+
+const hosted = gamesAt("[data-admins-host]");
+// Their rooms count as waiting for ever, since anyone may still sit down.
+const phaseless = gamesAt("[data-phaseless]");
 let picturedAt = Date.now();
 
 /** @returns {import("./live.js").Source} */
@@ -48,7 +54,8 @@ function drawRoom(room) {
   ];
   const phases = { waiting: t("Waiting to start"), playing: t("In play"), over: t("Finished") };
   const creator = room.creator && { ...room.creator, name: isolated(room.creator.name) };
-  const card = roomCard({ ...room, creator }, actions, room.phase ? phases[room.phase] : "");
+  const phase = room.phase && !phaseless.has(room.game) ? phases[room.phase] : "";
+  const card = roomCard({ ...room, creator }, actions, phase);
   card.lastElementChild?.before(drawPeople(room));
   return card;
 }

@@ -94,6 +94,17 @@ def test_a_teacher_looks_after_rooms_and_clears_the_first_canvas(school):
     assert faults + grave_faults(page, "record") == []
 
 
+def test_a_card_table_is_not_said_to_be_waiting_as_a_lobby_is(school):
+    party = school.call("POST", "/api/parties")
+    school.call("POST", f"/api/parties/{party['id']}/play", game="cardtable")
+    school.call("POST", "/hangman/game/", name="Spelling", playerCount=2)
+
+    cards = school.visit().page.locator("#rooms-tab .room-card")
+
+    expect(cards.filter(has_text="Hangman")).to_contain_text("Waiting to start")
+    expect(cards.filter(has_text="Card table")).not_to_contain_text("Waiting to start")
+
+
 def test_on_a_phone_a_teacher_finds_accounts_and_sets_the_server_up(school, tmp_path):
     pupils = [new_account(school.server, name) for name in ["שרה", *["W" * 32] * 50]]
     teacher = school.visit(**PHONE)
