@@ -20,12 +20,16 @@ class TooDeep(Exception):
     """The text nests more levels than it may."""
 
 
-def parse(text: bytes, deepest: int, piece_bytes: int = PIECE_BYTES) -> object:
-    """As ``orjson.loads``, unless it raises ``TooDeep``."""
+class TooMany(Exception):
+    """The text has more arrays and objects than it may."""
+
+
+def parse(text: bytes, deepest: int, most: int, piece_bytes: int = PIECE_BYTES) -> object:
+    """As ``orjson.loads``, for up to ``most`` arrays and objects in ``deepest`` levels."""
     documents: list[object] = []
     is_admitted = len(text) > LARGE_BYTES and admit_large()
     try:
-        parser = _Parser(text, deepest, piece_bytes)
+        parser = _Parser(text, deepest, most, piece_bytes)
         parser.fill(documents, 0, len(text), 1)
         free_later(parser.pieces[::-1])
     finally:
@@ -39,7 +43,7 @@ def parse(text: bytes, deepest: int, piece_bytes: int = PIECE_BYTES) -> object:
 class _Parser:
     """The whole text is level 1, and what is inside its outermost brackets is level 2."""
 
-    def __init__(self, text: bytes, deepest: int, piece_bytes: int) -> None:
+    def __init__(self, text: bytes, deepest: int, most: int, piece_bytes: int) -> None:
         self.pieces: list[object] = []  # each before those that are inside it
         self._text = text
         self._piece_bytes = piece_bytes
@@ -56,6 +60,8 @@ class _Parser:
             levels = np.cumsum(steps, dtype=np.int32) + level
             if levels.max() > deepest + 1:
                 raise TooDeep
+            if (most := most - int(np.count_nonzero(steps == 1))) < 0:
+                raise TooMany
             is_comma = (codes == ord(",")) & is_outside & (levels <= _DEEPEST_CUT)
             self._commas += (levels.astype(np.uint8) * is_comma).tobytes()
             self._brackets += (steps != 0).tobytes()

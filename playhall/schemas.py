@@ -18,9 +18,11 @@ ROOM_NAME_LENGTH = 64
 MESSAGE_LENGTH = 500
 KEY_LENGTH = 128
 LARGEST_NUMBER = 2**31 - 1
-TRUSTED_DEPTH = 1024  # for JSON that the server wrote itself
+# An empty array is two bytes in a message, and over forty times that in memory.
+MOST_CONTAINERS = 400_000
 
 _LONG_JSON = 16 * 1024
+_OWN_DEPTH = 1024
 _SHORT_LIST = 16
 _MOST_ERRORS = 100
 # Overrides and isolates would let a name reorder the text around it.
@@ -216,11 +218,16 @@ def read_number(
     return None
 
 
-def read_json(text: str | bytes, deepest: int) -> object:
+def read_own_json(text: bytes) -> object:
+    """As ``read_json``, for what the server wrote itself."""
+    return read_json(text, _OWN_DEPTH, len(text))
+
+
+def read_json(text: str | bytes, deepest: int, most: int = MOST_CONTAINERS) -> object:
     """Parse strict JSON, nested at most ``deepest`` levels. A long text gives way to others."""
     try:
         if len(text) > _LONG_JSON:
-            return _read_long_json(text, deepest)
+            return _read_long_json(text, deepest, most)
         document: object = orjson.loads(text)
     except orjson.JSONDecodeError as error:
         if "depth" in error.msg or "recursion" in error.msg:  # the parser's own limit
@@ -236,14 +243,18 @@ def read_json(text: str | bytes, deepest: int) -> object:
     return document
 
 
-def _read_long_json(text: str | bytes, deepest: int) -> object:
+def _read_long_json(text: str | bytes, deepest: int, most: int) -> object:
     from playhall import long_json  # only now, since a host or a worker may have no use for NumPy
 
     data = text.encode(errors="surrogatepass") if isinstance(text, str) else text
     try:
-        return long_json.parse(data, deepest)
+        return long_json.parse(data, deepest, most)
     except long_json.TooDeep:
         raise _too_deep(deepest) from None
+    except long_json.TooMany:
+        raise Refusal(
+            Code.TOO_LARGE, "Send at most {most} arrays and objects at once.", most=most
+        ) from None
 
 
 def _too_deep(deepest: int) -> Refusal:

@@ -45,9 +45,7 @@ def _report(costs: dict[str, tuple[Cost, Cost]], over: float) -> None:
         if max(large.first_hold, large.hold) * 1000 > over:
             click.echo(_row(name, usual, large))
     within = sum(large.hold <= _MOST_HOLD for _, large in costs.values())
-    click.echo(
-        f"\n{within} of {len(costs)} hold it for {_MOST_HOLD * 1000:.0f} ms at most.\n"
-    )
+    click.echo(f"\n{within} of {len(costs)} hold it for {_MOST_HOLD * 1000:.0f} ms at most.\n")
 
 
 def _row(name: str, usual: Cost, large: Cost) -> str:

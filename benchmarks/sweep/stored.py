@@ -11,7 +11,7 @@ from playhall.admin import links
 from playhall.hall import Hall
 from playhall.storage.database import Model
 
-_PLACES = 4
+_PLACES, _PLAYS = 4, 50
 
 
 def words(count: int, length: int = 24) -> list[str]:
@@ -51,7 +51,7 @@ def fill(hall: Hall, size: int) -> dict[str, Any]:
     rows = _Rows(hall)
     others = rows.accounts(20 * size)
     rows.rooms(small["id"], 9 * size)
-    rows.party(party["id"], [user.id, *others[: size - 2]], plays=max(1, size // 20))
+    rows.party(party["id"], [user.id, *others[: size - 2]], _PLAYS)
     rows.games(user.id, others, 5 * size)
     rows.lists(user.id, others, size)
     hall.policy.change({"blocked_words": [word[::-1] for word in words(5 * size, 8)]})

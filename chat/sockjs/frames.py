@@ -5,10 +5,14 @@ that SockJS says browsers mangle, and it reads half a surrogate pair, which orjs
 """
 
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from playhall.slices import sliced
+
+_BEFORE_FIRST, _BEFORE_NEXT = re.compile(r'\[\s*(?=")'), re.compile(r'\s*,\s*(?=")')
+_decode = json.JSONDecoder().raw_decode
 
 OPEN = "o"
 HEARTBEAT = "h"
@@ -46,13 +50,21 @@ def read_messages(payload: str | bytes) -> list[str]:
     if not payload:
         raise PayloadError("Payload expected.")
     try:
-        document = json.loads(payload)
-    except (ValueError, RecursionError):
+        text = (payload if isinstance(payload, str) else payload.decode()).strip()
+        return list(sliced(_strings(text if text.startswith("[") else f"[{text}]")))
+    except (json.JSONDecodeError, UnicodeDecodeError):
         raise PayloadError("Broken JSON encoding.") from None
-    messages = document if isinstance(document, list) else [document]
-    if not all(isinstance(message, str) for message in sliced(messages, 4096)):
+
+
+def _strings(text: str) -> Iterator[str]:
+    """One at a time, since a list of anything else could take forty times its size."""
+    before, at = _BEFORE_FIRST, 0
+    while found := before.match(text, at):
+        message, at = _decode(text, found.end())
+        before = _BEFORE_NEXT
+        yield message
+    if text[at or 1 :].strip() != "]":
         raise PayloadError("Broken JSON encoding. Send a list of strings.")
-    return messages
 
 
 def info(entropy: int) -> dict[str, object]:

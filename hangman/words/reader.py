@@ -15,14 +15,13 @@ from typing import Any, cast
 
 from playhall.phrases import Phrase
 from playhall.refusals import Code, Refusal
-from playhall.schemas import read_json
+from playhall.schemas import read_own_json
 from playhall.shares import Quota
 from playhall.slices import sliced
 
 MOST_WAITING = 40
 _MOST_AT_ONCE = 2
 _PYTHON_ERROR = 1
-_DEPTH = 32
 
 
 class FileReader:
@@ -86,7 +85,7 @@ class FileReader:
 
 
 def _answer(printed: bytes, translate: Callable[[Phrase], str]) -> dict[str, Any]:
-    parts, answer = (cast("Any", read_json(line, _DEPTH)) for line in printed.split(b"\n", 1))
+    parts, answer = (cast("Any", read_own_json(line)) for line in printed.split(b"\n", 1))
     phrases = [_phrase(each) for each in parts]
     if "refusal" in answer:
         problem = phrases[answer["refusal"]]

@@ -17,6 +17,7 @@ from werkzeug.security import safe_join
 from playhall.assets.build import Build
 from playhall.assets.store import Store, digest, is_compiled
 from playhall.settings import Settings
+from playhall.slices import sliced
 from playhall.tasks import Tasks
 from playhall.worker import JobError
 
@@ -125,7 +126,8 @@ class Builds:
         for prefix, folder in self._folders.items():
             # Nobody edits what is installed, and pip's upgrade must not show before the restart.
             if prefix not in self._scans or not _is_installed(folder):
-                self._scans[prefix] = dict(_walk(str(folder), prefix)) if folder.is_dir() else {}
+                found = _walk(str(folder), prefix) if folder.is_dir() else ()
+                self._scans[prefix] = dict(sliced(found, 32))
             sources |= self._scans[prefix]
         return sources
 

@@ -14,7 +14,7 @@ from playhall.kit import Answer, Connection, Deferred
 from playhall.languages import ENGLISH
 from playhall.rates import TokenBucket
 from playhall.refusals import as_refusal
-from playhall.schemas import TRUSTED_DEPTH, read_json
+from playhall.schemas import read_own_json
 from playhall.sdk import Program, Surface
 from playhall.slices import sliced
 from playhall.sockets import Packet, SendAll, read_event
@@ -93,7 +93,7 @@ class _EmbeddedHost:
     def _call(self, event: str, payload: object) -> Mapping[str, Any]:
         try:
             # Through JSON, so that a class which works here works over a socket too.
-            answer = self._handle(event, read_json(orjson.dumps(payload), TRUSTED_DEPTH))
+            answer = self._handle(event, read_own_json(orjson.dumps(payload)))
             answer = answer.result() if isinstance(answer, Deferred) else answer
         except Exception as error:  # noqa: BLE001
             refusal = as_refusal(error, "A built-in host's event")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import Double, ForeignKey, delete, select, union, update
+from sqlalchemy import ColumnElement, Double, Exists, ForeignKey, delete, select, union, update
 from sqlalchemy.orm import Mapped, mapped_column
 
 from playhall.rooms.member_store import require_room_row
@@ -53,20 +53,23 @@ class Store:
 
     def games(self) -> list[str]:
         """Those that have a plan or a held seat."""
-        own = (select(RoomRow.game).join(table) for table in (LobbyRow, HoldRow))
+        own = (
+            select(RoomRow.game).where(RoomRow.id.in_(select(table.room_id)))
+            for table in (LobbyRow, HoldRow)
+        )
         with self._database.reading() as session:
             return list(session.scalars(union(*own)))
 
     def read(self, game: str, room_id: str | None = None) -> Ledger:
         """All that is stored of a game's rooms, or of one."""
         which = [RoomRow.game == game, *([RoomRow.id == room_id] if room_id else [])]
-        plans = select(LobbyRow.room_id, LobbyRow.seats, LobbyRow.starts_at).join(RoomRow)
-        holds = select(HoldRow.room_id, HoldRow.account_id, HoldRow.until).join(RoomRow)
+        plans = select(LobbyRow.room_id, LobbyRow.seats, LobbyRow.starts_at)
+        holds = select(HoldRow.room_id, HoldRow.account_id, HoldRow.until)
         ledger = Ledger({}, {})
         with self._database.reading() as session:
-            for room, seats, starts_at in session.execute(plans.where(*which)):
+            for room, seats, starts_at in session.execute(plans.where(_in(LobbyRow, *which))):
                 ledger.plans[room] = Plan(seats, starts_at)
-            for room, account_id, until in session.execute(holds.where(*which)):
+            for room, account_id, until in session.execute(holds.where(_in(HoldRow, *which))):
                 ledger.holds.setdefault(room, {})[account_id] = until
         return ledger
 
@@ -97,3 +100,8 @@ class Store:
         with self._database.writing() as session:
             require_room_row(session, room_id)
             session.merge(row)
+
+
+def _in(table: type[LobbyRow | HoldRow], *which: ColumnElement[bool]) -> Exists:
+    """With a join, SQLite would go through all the game's rooms for these few rows."""
+    return select(RoomRow.id).where(RoomRow.id == table.room_id, *which).exists()

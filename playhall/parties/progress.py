@@ -67,18 +67,16 @@ def current(hall: Hall, party_id: str) -> Play | None:
         .where(ResultRow.room_id == PlayRoomRow.room_id, ResultRow.is_final)
         .exists()
     )
+    own = PlayRoomRow.room_id, PlayRoomRow.players, PlayRoomRow.watchers
     query = (
-        select(PlayRoomRow, RoomRow.name, RoomRow.phase, is_finished)
+        select(*own, RoomRow.name, RoomRow.phase, is_finished)
         .outerjoin(RoomRow, RoomRow.id == PlayRoomRow.room_id)
         .where(PlayRoomRow.party_id == party_id, PlayRoomRow.play == play.number)
         .order_by(PlayRoomRow.position)
     )
     rooms, game = [], hall.listing.offered.get(play.game)
-    with hall.server.database.reading() as session:
-        for row, name, phase, has_result in session.execute(query):
-            path = game.room_path.format(id=row.room_id) if name and game else None
-            is_over = has_result or path is None or phase == "over"
-            rooms.append(
-                PlayRoom(row.room_id, row.players, row.watchers, path and name, path, is_over)
-            )
+    for room_id, players, watchers, name, phase, has_result in hall.server.database.rows(query):
+        path = game.room_path.format(id=room_id) if name and game else None
+        is_over = has_result or path is None or phase == "over"
+        rooms.append(PlayRoom(room_id, players, watchers, path and name, path, is_over))
     return Play(play, rooms)

@@ -8,6 +8,7 @@ log = logging.getLogger(__name__)
 
 _MOST_EXCESS = 128
 _FEWEST_RESERVED = 96
+_AMPLE = 5000  # connections: more than one core serves, so no cause for alarm
 # Each call of select() goes through every socket, and outside Windows it takes no higher number.
 _MOST_FILES_WITH_SELECT = 1024
 
@@ -31,7 +32,8 @@ def socket_budget(connections: int, uses_select: bool) -> SocketBudget:
     excess = max(min(sockets // 8, _MOST_EXCESS), 1)
     fitting = max(sockets - excess, 1)
     if fitting < connections:
-        log.warning(
+        log.log(
+            logging.INFO if fitting >= _AMPLE else logging.WARNING,
             "This system allows %d open files, so the server takes %d connections, not %d. %s",
             *(files, fitting, connections, advice),
         )

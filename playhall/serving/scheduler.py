@@ -23,7 +23,7 @@ _PATIENCE_SECONDS = 0.004  # for the loop to be idle
 _IDLE_ITERATIONS = 2  # one to read what came during a slice, and one to write the answers
 _LARGE_INPUTS = 2
 _RARER_FULL_COLLECTIONS = 20  # while there are large inputs, since each would walk them all
-_LARGE_INPUT_SECONDS = 1.0  # then one more is let in, since a holder may be waiting for anything
+_LARGE_INPUT_SECONDS = 1.0  # then one more is let in, if all holders wait for something else
 
 
 class Loop(Protocol):
@@ -117,7 +117,10 @@ class SliceScheduler:
         if not current or current in self._has_place:
             return False
         with self._admitting:
-            self._has_place[current] = self._places.acquire(timeout=_LARGE_INPUT_SECONDS)
+            while not (has_place := self._places.acquire(timeout=_LARGE_INPUT_SECONDS)):
+                if not any(job[2] in self._has_place for job in (*self._jobs, *self._messages)):
+                    break
+            self._has_place[current] = has_place
         young, middle, full = self._gc_thresholds
         gc.set_threshold(young, middle, full * _RARER_FULL_COLLECTIONS)
         return True

@@ -10,7 +10,7 @@ import socketio.packet
 
 from playhall.limits import Limits
 from playhall.refusals import Code, Refusal
-from playhall.schemas import TRUSTED_DEPTH, read_json
+from playhall.schemas import read_json, read_own_json
 from playhall.slices import sliced
 from playhall.sockets.frames import TEXT, frame, long_frame
 
@@ -106,7 +106,7 @@ class Encoder:
 
 def read_event(packet: Packet) -> list[Any]:
     """The name and arguments that ``event_packet`` encoded."""
-    return cast("list[Any]", read_json(packet.wire[packet.wire.index(b"[") :], TRUSTED_DEPTH))
+    return cast("list[Any]", read_own_json(packet.wire[packet.wire.index(b"[") :]))
 
 
 def read_body(text: str, limits: Limits) -> object:

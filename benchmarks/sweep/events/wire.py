@@ -13,12 +13,16 @@ from benchmarks.drill import actions
 from benchmarks.drill.clients import LOOPBACK, Json, Refused, Socket, fetch
 from benchmarks.speed.neighbours.job import Step, User
 from benchmarks.sweep.events.case import MESSAGE_BYTES, Case, attempt, encoded, on_each
+from playhall.schemas import MOST_CONTAINERS
 
 _NAMESPACES = ("/", "/hangman", "/misterio", "/tictactoe", "/chat")
+_CONTAINER_BYTES = MESSAGE_BYTES // MOST_CONTAINERS + 1
 _SHAPES: dict[str, Callable[[int], object]] = {
-    "many lists": lambda size: [[]] * (size // 3),
+    "many lists": lambda size: [[0, 0, 0, 0]] * (size // _CONTAINER_BYTES),
     "many keys": lambda size: {f"{number:x}": 0 for number in range(size // 10)},
-    "deep lists": lambda size: [orjson.Fragment(b"[" * 150 + b"]" * 150)] * (size // 301),
+    "deep lists": lambda size: (
+        [orjson.Fragment(b"[" * 150 + b"]" * 150)] * (size // _CONTAINER_BYTES // 150)
+    ),
     "a string of escapes": lambda size: '"' * (size // 2),
 }
 _UNSUBSCRIBE = '42/chat,1["unsubscribe",{"destination":"none","padding":%s}]'
@@ -27,6 +31,11 @@ _UNSUBSCRIBE = '42/chat,1["unsubscribe",{"destination":"none","padding":%s}]'
 async def _shaped(shape: str, user: User) -> Step:
     payload = {"destination": "none", "padding": _SHAPES[shape](user.scaled(MESSAGE_BYTES))}
     return on_each([await user.connect("/chat") for _ in range(2)], "unsubscribe", payload)
+
+
+async def _too_many_lists(user: User) -> Step:
+    payload = encoded({"destination": "none", "padding": [[]] * user.scaled(MESSAGE_BYTES // 3)})
+    return partial(attempt, await user.connect("/chat"), "unsubscribe", payload)
 
 
 async def _many_errors(user: User) -> Step:
@@ -138,6 +147,7 @@ async def _churn(user: User) -> Step:
 
 CASES = [
     *(Case(f"a message of {shape}", partial(_shaped, shape)) for shape in _SHAPES),
+    Case("a message of too many lists", _too_many_lists),
     Case("thousands of errors", _many_errors),
     Case("each text field at its longest", _long_fields),
     Case("a compressed message", _compressed),

@@ -40,7 +40,17 @@ def test_a_payload_corrupted_at_any_byte_gives_messages_or_an_error(sent, noise)
 
 
 @pytest.mark.parametrize(
-    "payload", ["", '["x', "[1]", "{}", pytest.param("[" * 100_000, id="deep")]
+    "payload",
+    [
+        "",
+        '["x',
+        "[1]",
+        "{}",
+        '["x",]',
+        '["x"]]',
+        '["x",[]]',
+        pytest.param("[" * 100_000, id="deep"),
+    ],
 )
 def test_only_a_list_of_strings_will_do(payload):
     with pytest.raises(PayloadError):

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 import pytest
 
 from playhall.kit import NewRoom, add_turn_game
+from playhall.parties import plays
 from playhall.refusals import Code, Refusal
 from playhall.schemas import WholeNumber
 from playhall.turns.model import EVERYONE, Event, Joined, Phase, Status, TurnGame, Wait
 from playhall.web import Blueprint
-from playhall.parties import plays
 from tests.harness.parties import PartyOf
 from tests.harness.people import Person
 

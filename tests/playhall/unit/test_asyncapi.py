@@ -262,11 +262,13 @@ def test_a_kit_game_goes_as_described(memory, document, ada, bo, cy):
     assert sent(channel, *clients) == channel.sends.keys() - {"error"}
 
 
-def test_a_canvas_goes_as_described(memory, document, ada, bo):
+def test_a_canvas_goes_as_described(memory, document, ada, bo, monkeypatch):
+    monkeypatch.setattr("pixelsmash.live.roster.MOST_LISTED", 1)
     channel, made = Channel(document, "/"), ada.request("POST", "/game/", width=4).json
     canvas = made["id"]
     clients = [ada.visit(canvas), bo.visit(canvas, "sync=delta")]
     host, player = (caller(channel, client) for client in clients)
+    clients.append(memory.connect("/", f"gameId={canvas}&sync=delta&roster=brief"))
     target = {"sid": clients[1].sid}
     prompt = {"to": bo.id, "clue": "c_t", "buttons": [{"id": "go", "label": "Go"}]}
     for call, *event in [

@@ -7,7 +7,7 @@ import pytest
 
 from playhall import long_json
 from playhall.refusals import Refusal
-from playhall.schemas import read_json
+from playhall.schemas import MOST_CONTAINERS, read_json, read_own_json
 
 AWKWARD = ['"', "\\", '\\"', "\\\\", ",", "[", "]", "{", "}", ":", "é", "😀", " ", "a"]
 
@@ -39,7 +39,9 @@ def test_whole_and_damaged_texts_are_judged_as_orjson_judges_them(piece_bytes):
             text[:at] + dice.choice([b"", *(c.encode() for c in AWKWARD)]) + text[at + 1 :],
         ):
             expected = outcome(orjson.loads, each)
-            assert outcome(lambda it: long_json.parse(it, 50, piece_bytes), each) == expected, each
+            assert (
+                outcome(lambda it: long_json.parse(it, 50, len(it), piece_bytes), each) == expected
+            ), each
             seen.add(expected == "invalid")
     assert seen == {True, False}
 
@@ -49,7 +51,9 @@ def test_whole_and_damaged_texts_are_judged_as_orjson_judges_them(piece_bytes):
     [b"", b"1,2", b"[1,]", b"[,1]", b"[1,,2]", b"[1][2]", b"1],[2", b"[  ]", b'{"a":[1],"a":[2]}'],
 )
 def test_a_cut_beside_a_comma_or_a_bracket_changes_no_verdict(text):
-    assert outcome(lambda it: long_json.parse(it, 50, 1), text) == outcome(orjson.loads, text)
+    assert outcome(lambda it: long_json.parse(it, 50, len(it), 1), text) == outcome(
+        orjson.loads, text
+    )
 
 
 @pytest.mark.parametrize("deepest", [160, 300])
@@ -60,3 +64,14 @@ def test_a_long_text_may_be_just_as_deep_as_a_short_one(deepest):
     assert read_json(nested(deepest), deepest) == orjson.loads(nested(deepest))
     with pytest.raises(Refusal, match="levels deep"):
         read_json(nested(deepest + 1), deepest)
+
+
+def test_too_many_arrays_are_refused_before_any_is_built(monkeypatch):
+    def arrays(count):
+        return b'["[{[{"' + b",[]" * (count - 1) + b"]"
+
+    assert len(read_json(arrays(MOST_CONTAINERS), 2)) == MOST_CONTAINERS
+    assert len(read_own_json(arrays(MOST_CONTAINERS + 1))) == MOST_CONTAINERS + 1
+    monkeypatch.setattr(orjson, "loads", None)
+    with pytest.raises(Refusal, match="arrays and objects"):
+        read_json(arrays(MOST_CONTAINERS + 1), 2)

@@ -1,5 +1,7 @@
 """The scheduler of long jobs and busy users, on a loop and a clock that the test moves."""
 
+from types import SimpleNamespace
+
 import greenlet
 import pytest
 
@@ -131,3 +133,28 @@ def test_a_third_large_input_waits_for_one_of_the_first_two(loop, monkeypatch):
     for each in first, second, third, first, fourth:
         each.switch()
     assert waits == [False, False, True, False]
+
+
+def test_no_further_large_input_is_let_in_while_the_first_two_only_wait_their_turn(loop):
+    done, places = [], slices._scheduler._places
+
+    def unpack():
+        slices.admit_large()
+        for _ in slices.sliced(range(20), 1):
+            loop.time += SLICE_SECONDS
+        done.append(True)
+        slices.release_large()
+
+    def time_out(timeout):
+        loop.suspend()
+        return places.acquire(blocking=False)
+
+    for _ in range(2):
+        greenlet.greenlet(unpack).switch()
+    slices._scheduler._places = SimpleNamespace(acquire=time_out, release=places.release)
+    third = greenlet.greenlet(slices.admit_large)
+    while not done:
+        third.switch()
+        assert not third.dead
+        loop.iterate()
+    assert third.switch() is True
