@@ -5,6 +5,7 @@ import sys
 from typing import NamedTuple
 
 log = logging.getLogger(__name__)
+log.setLevel(logging.INFO)
 
 _MOST_EXCESS = 128
 _FEWEST_RESERVED = 96
