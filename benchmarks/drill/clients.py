@@ -23,9 +23,9 @@ Json = dict[str, Any]
 class Refused(Exception):
     """The server refused, with a refusal's code or by closing a WebSocket with one."""
 
-    def __init__(self, code: str) -> None:
+    def __init__(self, code: str, message: str = "") -> None:
         """``code`` is as the protocol has it."""
-        super().__init__(code)
+        super().__init__(code, message)
         self.code = code
 
 
@@ -209,7 +209,7 @@ class Socket(WebSocket):
         await self.wait(lambda: number in self._answers)
         answer = self._answers.pop(number)
         if not answer["ok"]:
-            raise Refused(answer["error"]["code"])
+            raise Refused(answer["error"]["code"], answer["error"]["message"])
         return answer
 
     async def latest(self, name: str) -> Any:

@@ -102,7 +102,7 @@ async def _measure(bench: Bench, name: str, job: Job) -> Felt:
         server = bench.serve(stack, name, PLAYHALL_GAMES=games, **job.settings)
         if server.pid and not server.borrowed:
             resource.prlimit(server.pid, resource.RLIMIT_DATA, (_MEMORY_CAP, _MEMORY_CAP))
-        room = await _open_quiet_room(stack, server.port)
+        room = await _open_quiet_rooms(stack, server.port)
         for share in (_WARM_UP, _QUIET):
             room.start()
             await asyncio.sleep(seconds * share)
@@ -118,10 +118,13 @@ async def _measure(bench: Bench, name: str, job: Job) -> Felt:
         return Felt(quiet, busy, steps / took, cores, _peak(server) - memory)
 
 
-async def _open_quiet_room(stack: ExitStack, port: int) -> quiet_room.QuietRoom:
-    uuids = [await new_account(port) for _ in range(2)]
-    room = await rest(port, "/tictactoe/rooms", {"name": uuids[0][:8], "seconds": 600}, uuids[0])
-    return stack.enter_context(quiet_room.playing(port, room["id"], uuids))
+async def _open_quiet_rooms(stack: ExitStack, port: int) -> quiet_room.QuietRooms:
+    rooms = {}
+    for _ in range(quiet_room.ROOMS):
+        uuids = [await new_account(port) for _ in range(2)]
+        options = {"name": uuids[0][:8], "seconds": 600, "private": True}
+        rooms[(await rest(port, "/tictactoe/rooms", options, uuids[0]))["id"]] = uuids
+    return stack.enter_context(quiet_room.playing(port, rooms))
 
 
 async def _repeat(step: Step, until: float) -> int:

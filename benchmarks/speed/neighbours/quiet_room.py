@@ -1,4 +1,4 @@
-"""Two people who play tic-tac-toe on an even beat, in a process of their own.
+"""A few quiet rooms, in a process of their own. In each, two people play tic-tac-toe on a beat.
 
 A move's time ends when the kernel receives its acknowledgement, so a busy load generator adds
 nothing. The beat does not slow down for the server: a move that has to wait for the one before it
@@ -12,7 +12,9 @@ import multiprocessing
 import socket
 import struct
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any
 
@@ -22,16 +24,18 @@ from wsproto import ConnectionType, WSConnection, events
 from benchmarks.speed.processes import LOOPBACK, LoadError
 
 GAME = "examples.tictactoe"
-BEAT_SECONDS = 0.01
+ROOMS = 10
+BEAT_SECONDS = 0.2
 
 _DRAWN_GAME = (0, 1, 2, 4, 3, 5, 7, 6, 8)
 _TIMEOUT = 60
 _SO_TIMESTAMPNS = 35
 _TIMESPEC = struct.Struct("ll")
+_Move = tuple["_Player", str, object]
 
 
-class QuietRoom:
-    """It plays between ``start`` and ``stop``."""
+class QuietRooms:
+    """They play between ``start`` and ``stop``."""
 
     def __init__(self, line: Connection) -> None:
         """Made by ``playing``."""
@@ -54,15 +58,15 @@ class QuietRoom:
 
 
 @contextlib.contextmanager
-def playing(port: int, room_id: str, uuids: list[str]) -> Iterator[QuietRoom]:
-    """Seat these two accounts in the room."""
+def playing(port: int, rooms: Mapping[str, list[str]]) -> Iterator[QuietRooms]:
+    """Seat two accounts in each room."""
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe()
-    child = context.Process(target=_serve, args=(theirs, port, room_id, uuids))
+    child = context.Process(target=_serve, args=(theirs, port, rooms))
     child.start()
     theirs.close()
     try:
-        yield QuietRoom(ours)
+        yield QuietRooms(ours)
     finally:
         child.kill()
         child.join()
@@ -73,26 +77,36 @@ def charged(round_trips: list[float], beat: float) -> list[float]:
     return list(itertools.accumulate(round_trips, lambda last, own: own + max(0, last - beat)))
 
 
-def _serve(line: Connection, port: int, room_id: str, uuids: list[str]) -> None:
-    moves = _moves([_Player(port, room_id, uuid) for uuid in uuids])
+def _serve(line: Connection, port: int, rooms: Mapping[str, list[str]]) -> None:
+    games = [_moves([_Player(port, room, uuid) for uuid in rooms[room]]) for room in rooms]
+    for number, moves in enumerate(games):  # so that they do not all end together
+        for player, name, payload in itertools.islice(moves, number):
+            player.call(name, payload)
+    with ThreadPoolExecutor(len(games)) as pool:
+        while True:
+            line.send(line.recv())
+            now, end = time.monotonic(), [math.inf]
+            starts = (now + BEAT_SECONDS * number / len(games) for number in range(len(games)))
+            times = pool.map(partial(_play, end), games, starts)
+            line.recv()
+            end[0] = max(time.monotonic(), now + BEAT_SECONDS)
+            line.send([seconds * 1000 for own in times for seconds in own])
+
+
+def _play(end: list[float], moves: Iterator[_Move], due: float) -> list[float]:
+    """Beats that a stall has put off are still played, so that the whole stall is charged."""
+    round_trips, is_move = [], []
     while True:
-        line.send(line.recv())
-        due, stopped, round_trips, is_move = time.monotonic(), math.inf, [], []
-        # Beats that a stall has put off are still played, so that the whole stall is charged.
-        while due < stopped:
-            time.sleep(max(0, due - time.monotonic()))
-            due += BEAT_SECONDS
-            player, name, payload = next(moves)
-            round_trips.append(player.call(name, payload))
-            is_move.append(name == "place")
-            if stopped == math.inf and any(is_move) and line.poll():
-                stopped = time.monotonic()
-        line.recv()
-        times = itertools.compress(charged(round_trips, BEAT_SECONDS), is_move)
-        line.send([seconds * 1000 for seconds in times])
+        time.sleep(max(0, due - time.monotonic()))
+        if due >= end[0]:
+            return list(itertools.compress(charged(round_trips, BEAT_SECONDS), is_move))
+        due += BEAT_SECONDS
+        player, name, payload = next(moves)
+        round_trips.append(player.call(name, payload))
+        is_move.append(name == "place")
 
 
-def _moves(players: list["_Player"]) -> Iterator[tuple["_Player", str, object]]:
+def _moves(players: list["_Player"]) -> Iterator[_Move]:
     while True:
         for player, square in zip(itertools.cycle(players), _DRAWN_GAME):
             yield player, "place", {"square": square}

@@ -74,7 +74,7 @@ async def _update(user: User) -> Step:
     documents = [table_xml(count, is_face_up=each) for each in (False, True)]
     made = orjson.loads(await user.request("POST", "/cardtable/tables?refereed=1", documents[0]))
     await (await user.connect("/cardtable", tableId=made["id"])).call("sit")
-    auth = {"host_token": made["hostToken"]}
+    auth = {"hostToken": made["hostToken"]}
     referee = await Socket.connect(user.port, "/cardtable", auth, tableId=made["id"])
     user.stack.callback(referee.close)
 
