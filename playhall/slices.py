@@ -27,8 +27,8 @@ class Scheduler(Protocol):
     def give_way(self) -> None:
         """Wait for another slice, if this one is over."""
 
-    def begin_message(self, user: User) -> None:
-        """If ``user`` has lately taken much time, wait for the others. Then count this task's."""
+    def begin_message(self, user: User) -> bool:
+        """Count this task's time. True if ``user`` has lately taken much, and first had to wait."""
 
     def end_message(self) -> None:
         """Stop counting, and ``release_large``."""
@@ -102,16 +102,22 @@ def uninterrupted() -> Iterator[None]:
 
 
 def begin_message(user: User, size: int) -> None:
-    """Wait until a client's message of ``size`` bytes may be handled."""
+    """Wait until a client's message of ``size`` bytes may be handled.
+
+    A busy user's is background work until ``end_message``.
+    """
     if _scheduler:
         if size > LARGE_BYTES:
             _scheduler.admit_large()
-        _scheduler.begin_message(user)
+        if _scheduler.begin_message(user):
+            _background.set(f"messages of {user}")
 
 
 def end_message() -> None:
     """After ``begin_message``. Repeating it changes nothing."""
     if _scheduler:
+        if _background.get():
+            _background.set(None)
         _scheduler.end_message()
 
 

@@ -3,8 +3,6 @@
 import contextlib
 from functools import partial
 
-import orjson
-
 from pixelsmash.handlers.client import CanvasClient, Given, Handlers
 from pixelsmash.live.operations import Configure, Kick, Placard, Remember, Reset
 from pixelsmash.live.registry import CanvasRegistry
@@ -15,7 +13,7 @@ from playhall.kit import NOTHING, Answer, ClientEvent, Payload, or_none
 from playhall.limits import Limits
 from playhall.refusals import Code, Damaged, Refusal
 from playhall.rooms import Members, PlayerKicked, Rooms
-from playhall.schemas import load
+from playhall.schemas import load, read_own_json
 from playhall.sdk import with_deadline
 
 
@@ -104,7 +102,7 @@ class HostCommands:
             memory = live.canvas.memory
             if client.viewer.session.embedded:  # a built-in game keeps names nowhere else
                 client.viewer.knows_erased = live.canvas.forgotten_ids
-        return {"memory": orjson.loads(memory)} | ({"setup": setup} if setup else {})
+        return {"memory": read_own_json(memory)} | ({"setup": setup} if setup else {})
 
 
 def _last_erased(client: CanvasClient) -> int:

@@ -1,12 +1,14 @@
 """The events that wait for a canvas's next frame, who gets each, and their sending."""
 
 import itertools
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import msgspec
 
+from pixelsmash.live import cohorts
 from pixelsmash.live.viewers import Viewer, Viewers
 from pixelsmash.rules.pixels import Player, Stroke
 from pixelsmash.views import state
@@ -169,14 +171,15 @@ class Fanout:
 
     def __init__(self, pending: PendingEvents, viewers: Viewers) -> None:
         """With the canvas's lock held: find the recipients, among those that have had a state."""
-        self._events: list[tuple[Outgoing, list[Viewer]]] = []
-        self._deferred: list[tuple[Packet, set[Viewer]]] = []
+        self._events: list[tuple[Outgoing, set[Viewer]]] = []
+        self._packets: list[tuple[Packet, set[Viewer]]] = []
         with_echoes = any(viewer.wants_echoes for viewer in viewers.followers)
         for event in sliced(pending.outgoing(with_echoes=with_echoes), 16):
             candidates = viewers.followers if event.is_for_followers else viewers.local.values()
             if event.player is not None:
                 candidates = viewers.by_player.get(event.player, set())
-            if audience := [v for v in candidates if v.seq >= 0 and event.audience(v)]:
+            asked = sliced(candidates, 512) if len(candidates) > cohorts.SIZE else candidates
+            if audience := {v for v in asked if v.seq >= 0 and event.audience(v)}:
                 self._events.append((event, audience))
 
     @property
@@ -185,18 +188,21 @@ class Fanout:
         return bool(self._events)
 
     def send_to_all_but(self, later: Iterable[Viewer]) -> None:
-        """Send the events. What is for ``later`` waits for ``send_to``."""
-        waiting = set(later) if self._events else set()
+        """Encode the events, and send them. What is for ``later`` waits for ``send_to``."""
+        recipients = set[Viewer]()
         for event, audience in sliced(self._events, 8):
-            packet = event_packet(NAMESPACE, event.name, event.payload)
-            for viewer in sliced(audience, 1 if len(packet.wire) > LARGE_BYTES else 512):
-                if viewer not in waiting:
-                    viewer.connection.send(packet, more=True)
-            if waiting:
-                self._deferred.append((packet, waiting.intersection(audience)))
+            self._packets.append((event_packet(NAMESPACE, event.name, event.payload), audience))
+            recipients |= audience
+        rest = list(recipients.difference(later)) if recipients else []
+        for first in range(0, len(rest), cohorts.SIZE):
+            if first:
+                time.sleep(0)  # so that the loop writes these, and not a whole crowd's at once
+            self.send_to(rest[first : first + cohorts.SIZE])
 
-    def send_to(self, viewers: Collection[Viewer]) -> None:
-        """Send what was deferred for some of the later ones."""
-        for packet, audience in sliced(self._deferred, 8):
-            for viewer in audience.intersection(viewers):
+    def send_to(self, viewers: Iterable[Viewer]) -> None:
+        """Send some of them theirs."""
+        wanted = set(viewers)
+        for packet, audience in sliced(self._packets, 8):
+            is_large = len(packet.wire) > LARGE_BYTES
+            for viewer in sliced(audience & wanted, 1) if is_large else audience & wanted:
                 viewer.connection.send(packet, more=True)

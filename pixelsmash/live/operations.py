@@ -313,7 +313,7 @@ class Forget(_Operation):
 
 
 def _send_prompts(before: dict[Player, Json], canvas: Canvas, pending: PendingEvents) -> None:
-    for player, prompt in (dict.fromkeys(before) | canvas.prompts).items():
+    for player, prompt in sliced((dict.fromkeys(before) | canvas.prompts).items(), 32):
         if prompt != before.get(player):
             pending.items.append(Outgoing("prompt", prompt or {}, fanout.not_watching, player))
 

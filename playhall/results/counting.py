@@ -20,6 +20,7 @@ from playhall.lifecycle import ServerStarted
 from playhall.results.rating import GAMES_FOR_A_RANK, Player, Skill, rate
 from playhall.results.tables import NO_MODE, RatingRow
 from playhall.rooms.results import Exit, PlaceRow, ResultRow, ResultStored
+from playhall.slices import set_background
 
 _BATCH = 100
 _LOCK = "ratings"
@@ -64,6 +65,7 @@ class Counting:
             session.execute(delete(RatingRow).filter_by(account_id=erased.id))
 
     def _count_batch(self) -> float | None:
+        set_background("ratings")
         with self._database.reading() as session:
             batch = _next_batch(session)
         if not batch.results:

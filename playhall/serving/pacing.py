@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from playhall.serving.eventlet_internals import call_later
 
-_FEWEST, _MOST = 4, 64
-_SECONDS_EACH = 0.002
+_FEWEST, _MOST = 1, 64
+_SECONDS_EACH = 0.004  # more than one takes, or a share would make the next one larger
 
 
 def share_after(seconds: float) -> int:

@@ -87,7 +87,7 @@ class SliceScheduler:
                 self._activate()
                 self._slice_ends = now + SLICE_SECONDS
 
-    def begin_message(self, user: User) -> None:
+    def begin_message(self, user: User) -> bool:
         """See ``Scheduler``. Whoever will first be within their share again goes first."""
         loop = self._loop
         now = loop.now()
@@ -95,6 +95,7 @@ class SliceScheduler:
             self._wait(self._messages, now + _FADE_SECONDS * math.log(used / _FREE_SECONDS))
         self._users[loop.current()] = user
         loop.count_time()
+        return used > _FREE_SECONDS
 
     def end_message(self) -> None:
         """See ``Scheduler``."""

@@ -11,12 +11,18 @@ import msgspec
 import sqlalchemy as sa
 
 from playhall.refusals import Unavailable
+from playhall.slices import give_way
+from playhall.storage import log_pieces
 from playhall.storage.database import Database, Model
+from playhall.storage.log_pieces import PIECE_BYTES
 from playhall.storage.statements import Statement
+from playhall.tasks import KeyedLocks
 
 _ROWS_AT_ONCE = 32
+_IN_PIECES = msgspec.msgpack.encode(None)
 
 # A row has the entries of one append, as a MessagePack array. Its number is the last one's.
+# If they are large it has nil, and the array is in `log_pieces`.
 _log = sa.Table(
     "log",
     Model.metadata,
@@ -28,6 +34,9 @@ _log = sa.Table(
 _rooms = sa.table("rooms", sa.column("id"))
 _OWN = _log.c.room_id == sa.bindparam("room")
 _LAST = Statement(sa.select(sa.func.max(_log.c.number)).where(_OWN))
+_SIZES = Statement(
+    sa.select(_log.c.number, sa.func.length(_log.c.data)).where(_OWN).order_by(_log.c.number)
+)
 _TRIM = Statement(_log.delete().where(_OWN, _log.c.number <= sa.bindparam("up_to")))
 # By way of the room's row, so that a room which has just been deleted fails no other's entry.
 _APPEND = Statement(
@@ -79,7 +88,8 @@ class Log(Protocol):
 @dataclass(slots=True)
 class _Append:
     room_id: str
-    entries: Sequence[bytes]
+    data: bytes
+    count: int
     read_up_to: int
     is_done: bool = False
     first: int = 0  # its first entry's number, once it is stored
@@ -91,6 +101,7 @@ class Logs:
     def __init__(self, database: Database) -> None:
         """Keep them in ``database``."""
         self.database = database
+        self.pieces_lock = KeyedLocks()  # by room: held from an append's first piece to its row
         self._waiting: deque[_Append] = deque()
         self._writer = threading.Lock()
         self._last_room = ""
@@ -104,9 +115,9 @@ class Logs:
         with self.database.reading() as session:
             return list(session.scalars(sa.select(_log.c.room_id).distinct()))
 
-    def append(self, room_id: str, entries: Sequence[bytes], read_up_to: int) -> int:
+    def append(self, room_id: str, data: bytes, count: int, read_up_to: int) -> int:
         """If other rooms are writing, yield to them first. The first to resume writes for all."""
-        own = _Append(room_id, entries, read_up_to)
+        own = _Append(room_id, data, count, read_up_to)
         self._waiting.append(own)
         if room_id != self._last_room:
             self._last_room = room_id
@@ -124,8 +135,8 @@ class Logs:
         def insert(db: sa.Connection) -> None:
             for each in appends:
                 before = max(_LAST.scalar(db, room=each.room_id) or 0, each.read_up_to)
-                last, data = before + len(each.entries), msgspec.msgpack.encode(each.entries)
-                _APPEND.run(db, [{"room": each.room_id, "at": last, "entry": data}])
+                last = before + each.count
+                _APPEND.run(db, [{"room": each.room_id, "at": last, "entry": each.data}])
                 firsts.append(before + 1)
 
         try:
@@ -149,22 +160,39 @@ class _DatabaseLog:
         self._room_id = room_id
 
     def append(self, entries: Sequence[bytes], read_up_to: int) -> int:
-        return self._logs.append(self._room_id, entries, read_up_to)
+        data, count = msgspec.msgpack.encode(entries), len(entries)
+        if len(data) <= PIECE_BYTES:
+            return self._logs.append(self._room_id, data, count, read_up_to)
+        give_way()
+        # A room has one writer, so the row's number is known beforehand.
+        with self._logs.pieces_lock(self._room_id):
+            numbers = self._drop_unused_pieces()
+            before = max([read_up_to, *numbers])
+            log_pieces.write(self._database, self._room_id, before + count, data)
+            return self._logs.append(self._room_id, _IN_PIECES, count, before)
 
     def read(self, after: int, *, wait: bool) -> list[tuple[int, bytes]]:
         query = sa.select(_log.c.number, _log.c.data).where(_OWN, _log.c.number > after)
         query = query.order_by(_log.c.number).limit(_ROWS_AT_ONCE)
         with self._database.reading() as session:
             rows = session.execute(query, {"room": self._room_id}).all()
-        return [entry for row in rows for entry in _entries(*row) if entry[0] > after]
+        return [entry for row in rows for entry in self._entries(*row) if entry[0] > after]
 
     def last(self) -> int:
         with self._database.reading() as session:
             return _LAST.scalar(session.connection(), room=self._room_id) or 0
 
     def trim(self, up_to: int) -> None:
-        with self._database.transaction() as db:
-            _TRIM.run(db, [{"room": self._room_id, "up_to": up_to}])
+        ends, total = {}, 0  # the last number of each piece's worth of rows
+        for number, size in self._database.query(_SIZES, room=self._room_id):
+            if number <= up_to:
+                ends[total // PIECE_BYTES], total = number, total + size
+        for end in ends.values():
+            give_way()
+            with self._database.transaction() as db:
+                _TRIM.run(db, [{"room": self._room_id, "up_to": end}])
+        with self._logs.pieces_lock(self._room_id):
+            self._drop_unused_pieces()
 
     def lead(self) -> bool:
         return True
@@ -175,10 +203,17 @@ class _DatabaseLog:
     def delete(self) -> None:
         pass  # its rows went with the room's
 
+    def _drop_unused_pieces(self) -> set[int]:
+        """Gives the numbers of the rows."""
+        numbers = {number for number, _ in self._database.query(_SIZES, room=self._room_id)}
+        log_pieces.drop_all_but(self._database, self._room_id, numbers)
+        return numbers
 
-def _entries(last: int, data: bytes) -> Iterable[tuple[int, bytes]]:
-    try:
-        entries = msgspec.msgpack.decode(data, type=list[bytes])
-    except msgspec.DecodeError:
-        entries = [b""]  # which its reader will find damaged, and pass over
-    return enumerate(entries, last - len(entries) + 1)
+    def _entries(self, last: int, data: bytes) -> Iterable[tuple[int, bytes]]:
+        if data == _IN_PIECES:
+            data = log_pieces.read(self._database, self._room_id, last)
+        try:
+            entries = msgspec.msgpack.decode(data, type=list[bytes])
+        except msgspec.DecodeError:
+            entries = [b""]  # which its reader will find damaged, and pass over
+        return enumerate(entries, last - len(entries) + 1)

@@ -47,5 +47,4 @@ def _pieces(parts: Iterable[Any]) -> Iterator[bytes]:
 
 def _end(_error: BaseException | None) -> None:
     if g.pop("is_in_background", False):
-        slices.set_background(None)
         slices.end_message()

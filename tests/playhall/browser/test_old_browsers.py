@@ -79,6 +79,6 @@ def test_a_canvas_loads_without_decompression_streams(server, visit, open_client
 
     page = visit(server, "Ada", path=None).page
     page.add_init_script("delete window.DecompressionStream")
-    with page.expect_response("**/fflate.js"):
+    with page.expect_response("**/*fflate.js"):
         page.goto(canvas.url)
     Painter(page, canvas).comes_to_see((4, 5), 7)
