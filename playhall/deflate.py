@@ -17,8 +17,8 @@ def compress(data: Any) -> bytes:
 
 
 def gzip(data: bytes) -> bytes:
-    """In gzip's format."""
-    return _library.compress(data, _LEVEL, 16 + zlib.MAX_WBITS)
+    """In gzip's format. It is for a page, whose size matters more than a millisecond."""
+    return zlib.compress(data, wbits=16 + zlib.MAX_WBITS)
 
 
 def compress_open(data: bytes) -> bytes:

@@ -3,13 +3,14 @@
 import contextlib
 import dataclasses
 import io
+import os
 import shutil
 import statistics
 import subprocess
 import tarfile
 import tempfile
 import uuid
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -104,7 +105,7 @@ def pages(bench: Bench) -> Findings:
     with ExitStack() as stack:
         bench = dataclasses.replace(bench, baseline=bench.baseline or _export_release(stack))
         servers = [bench.serve(stack, name, **settings) for name in (PLAYHALL, BASELINE)]
-        browser = stack.enter_context(_chromium())
+        browser = stack.enter_context(_chromium(bench.cores))
         for game in games:
             for server in servers:
                 _warm_up(server, game)
@@ -130,17 +131,22 @@ def _export_release(stack: ExitStack) -> Path:
 
 
 @contextlib.contextmanager
-def _chromium() -> Iterator["Browser"]:
+def _chromium(cores: Collection[int]) -> Iterator["Browser"]:
+    """It gets every core: a browser is several processes, and a server is mostly idle here."""
     from playwright.sync_api import Error, sync_playwright
 
     program = next(filter(None, map(shutil.which, _PROGRAMS)), None)
     if program is None:
         raise LoadError("It needs Chromium on PATH.")
+    own = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, cores)
     try:
         with sync_playwright() as playwright:
             yield playwright.chromium.launch(executable_path=program, args=_FLAGS)
     except Error as error:
         raise LoadError(error.message) from error
+    finally:
+        os.sched_setaffinity(0, own)
 
 
 def _invitation(server: Server, game: str, stack: ExitStack) -> str:

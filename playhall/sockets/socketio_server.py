@@ -59,6 +59,7 @@ from playhall.tasks import Tasks
 CONNECTED = "connected"
 
 _PING_SECONDS = 20
+_QUERY_LENGTH = 4096
 _QUOTA_KEY = "playhall.quota-key"  # in a handshake's environ, until its session has an id
 _FULL = orjson.dumps(
     {"code": Code.UNAVAILABLE, "message": "This server is full. Try again in a moment."}
@@ -216,6 +217,8 @@ class SocketIoServer:
             return
         if not is_repeated and path in self._joined.get(eio_sid, ()):
             account_ids_of(environ, path).clear()  # of an earlier connection to this namespace
+        if isinstance(auth, dict) and eio_sid not in self._joined:
+            _take_query(environ, auth.get("query"))
         try:
             self.admit(environ, path, auth)
         except Exception as error:  # noqa: BLE001
@@ -361,6 +364,12 @@ def _upgrade(socket: Any, websocket: WebSocket) -> bool:
         return True
     finally:
         socket.upgrading = False
+
+
+def _take_query(environ: WSGIEnvironment, query: object) -> None:
+    """A page opens its WebSocket before it knows its room, and gives the query in ``auth``."""
+    if isinstance(query, str) and query.isascii() and len(query) <= _QUERY_LENGTH:
+        environ["QUERY_STRING"] = query
 
 
 def _send_noop(socket: Any) -> None:

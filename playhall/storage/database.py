@@ -29,13 +29,16 @@ from sqlalchemy.orm import DeclarativeBase, Session
 
 from playhall import slices
 from playhall.outages import Outages
+from playhall.refusals import Unavailable
 from playhall.settings import Settings, StartupError
 from playhall.storage.background_reads import BackgroundReads
 from playhall.storage.group_commit import GroupCommit
 from playhall.storage.statements import Statement
+from playhall.tasks import KeyedLocks
 
 BULK = "bulk"
 _ROWS_AT_ONCE = 50
+_LINE_SECONDS = 10
 _Columns = TypeVarTuple("_Columns")
 _OUTAGES = (OperationalError, InterfaceError, InternalError)
 
@@ -64,6 +67,7 @@ class Database:
         """Create what is missing, and bring the rest up to date."""
         self._outages = Outages("The database")
         self._background_reads = BackgroundReads()
+        self._lines = KeyedLocks()
         variable = "PLAYHALL_DATABASE_URL" if settings.database_url else "PLAYHALL_DATA_DIR"
         try:
             self.main, self.bulk = _open(app, *database_urls(settings))
@@ -123,6 +127,7 @@ class Database:
         """
         group = self._group_commit
         with (
+            self._in_line(alone_on),
             self.paused(),
             self.guarded(),
             Session(self.main, expire_on_commit=False) as session,
@@ -138,10 +143,29 @@ class Database:
     def transaction(self, alone_on: str | None = None) -> Iterator[Connection]:
         """As ``writing``, with no ORM, for what happens at every move."""
         begin = self._group_commit.transaction if self._group_commit else self.main.begin
-        with slices.uninterrupted(), self.guarded(), begin() as connection:
+        with (
+            self._in_line(alone_on) if alone_on else nullcontext(),
+            slices.uninterrupted(),
+            self.guarded(),
+            begin() as connection,
+        ):
             if not self._group_commit:
                 begin_write(connection, alone_on)
             yield connection
+
+    @contextmanager
+    def _in_line(self, alone_on: str | None) -> Iterator[None]:
+        """Wait here and not in PostgreSQL, or one room's crowd would hold every connection."""
+        if self._group_commit or not alone_on:
+            yield
+            return
+        lock = self._lines(alone_on)
+        if not lock.acquire(timeout=_LINE_SECONDS):
+            raise Unavailable
+        try:
+            yield
+        finally:
+            lock.release()
 
     def commit_now(self, work: Callable[[Connection], object]) -> None:
         """As ``transaction``, for several callers' work that has been gathered already."""

@@ -2,6 +2,7 @@
 
 import { inviteKey } from "./admission.js";
 import { api, request, tabCredential, urlOf } from "./api.js";
+import { earlySocket } from "./early-socket.js";
 import { browserStorage, handOver, tabStorage } from "./storage.js";
 
 /**
@@ -147,8 +148,11 @@ export function returnToMainPlayer() {
 /** @returns {Promise<Account>} */
 async function signUp() {
   const made = await request("POST", "/api/accounts", {});
+  earlySocket?.open();
   // Of two tabs that arrive together, both go by the one cookie that counts.
-  return (await update(made.uuid)) ?? made;
+  const account = (await update(made.uuid)) ?? made;
+  if (account.id !== made.id) earlySocket?.discard();
+  return account;
 }
 
 /** @returns {Promise<Account | null>} Whom the server takes this tab for. */

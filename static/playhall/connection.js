@@ -4,14 +4,54 @@ import { Connection as ClientConnection } from "../client/connection.js";
 import { leaveIfKeptOut } from "./admission.js";
 import { api, Refusal, urlOf } from "./api.js";
 import { showConnectionState } from "./connection-badge.js";
+import { earlySocket } from "./early-socket.js";
 import { signedIn } from "./shell.js";
-import { io } from "./socket-io.js";
+import { io, WebSocketTransport, XHR } from "./socket-io.js";
 import { showRefusal } from "./toasts.js";
 
 /** @typedef {import("../client/connection.js").ConnectionState} ConnectionState */
 
 const KEPT_OUT = ["UNAUTHORIZED", "BANNED"];
 const POOL = { connections: 6, answerMs: 1000 };
+
+/** Takes over the early socket, if that is still to be had. */
+class EarlyTransport extends WebSocketTransport {
+  isEarly = false;
+
+  /** @type {WebSocketTransport["createSocket"]} */
+  createSocket(uri, protocols, options) {
+    const { socket, messages = [] } = earlySocket?.take() ?? {};
+    if (!socket || socket.readyState > WebSocket.OPEN) {
+      return super.createSocket(uri, protocols, options);
+    }
+    this.isEarly = true;
+    if (socket.readyState === WebSocket.OPEN) {
+      queueMicrotask(() => {
+        socket.onopen?.(new Event("open"));
+        for (const message of messages) socket.onmessage?.(message);
+      });
+    }
+    return socket;
+  }
+}
+
+/**
+ * The early socket's address has no query, so that goes in `auth`.
+ * @param {string} url
+ * @param {any} options
+ */
+function ioOnEarlySocket(url, options) {
+  const socket = io(url, {
+    ...options,
+    transports: [EarlyTransport, XHR],
+    auth(present) {
+      const { isEarly } = /** @type {EarlyTransport} */ (socket.io.engine.transport);
+      const query = isEarly ? `${new URLSearchParams(options.query)}` : undefined;
+      options.auth((/** @type {object} */ auth) => present({ ...auth, query }));
+    },
+  });
+  return socket;
+}
 
 export class Connection extends ClientConnection {
   /** @type {(refusal: Refusal) => void} */
@@ -26,7 +66,7 @@ export class Connection extends ClientConnection {
    * @param {Record<string, string>} [query]
    */
   constructor(namespace, query = {}) {
-    super(api, namespace, { io, query });
+    super(api, namespace, { io: /** @type {typeof io} */ (ioOnEarlySocket), query });
     this.onState(this.state);
     this.on("error", (reason) => showRefusal(new Refusal(reason)));
     this.on("error", ({ code }) => KEPT_OUT.includes(code) && leaveIfKeptOut());

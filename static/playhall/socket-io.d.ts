@@ -1,1 +1,1 @@
-export { io } from "socket.io-client";
+export { io, WebSocket as WebSocketTransport, XHR } from "socket.io-client";

@@ -95,7 +95,7 @@ def _serve(line: Connection, port: int, rooms: Mapping[str, list[str]]) -> None:
 
 def _play(end: list[float], moves: Iterator[_Move], due: float) -> list[float]:
     """Beats that a stall has put off are still played, so that the whole stall is charged."""
-    round_trips, is_move = [], []
+    round_trips, is_move = list[float](), list[bool]()
     while True:
         time.sleep(max(0, due - time.monotonic()))
         if due >= end[0]:

@@ -29,8 +29,8 @@ async def _players(user: User) -> Step:
     to = (await taker.call("sit"))["actor"]
 
     async def take_back() -> None:
-        for player in players:
-            await player.call("undo")
+        for player in players:  # the first is enough for a move that showed nothing
+            await attempt(player, "undo")
 
     async def step() -> None:
         await giver.call("shuffle", {"slot": PILE})
@@ -69,6 +69,7 @@ async def _referee(user: User) -> Step:
     user.stack.callback(referee.close)
     cards = _CARD.findall(await referee.latest("state"))[:_OFFERED]
     placard = encoded(_placard(actor, cards, user.scaled(64)))
+    brief = _placard(actor, cards, 1)
     memory = encoded([[]] * user.scaled(MIB // 3 - 1))
 
     async def step() -> None:
@@ -76,7 +77,7 @@ async def _referee(user: User) -> Step:
         await referee.call("placard", placard)
         await referee.call("remember", memory)
         await referee.call("recall")
-        await referee.call("commit", {"update": documents[1].decode(), "placard": placard})
+        await referee.call("commit", {"update": documents[1].decode(), "placard": brief})
         [card, *_] = await _cards_of(user, made["id"])
         for event, payload in ("play", {"card": card}), ("press", {"button": "0"}):
             referee.events.pop("request", None)

@@ -60,3 +60,16 @@ def test_a_page_whose_version_has_gone_loads_again(start_server, visit, game, tm
         load_lazily(page)
     load_lazily(page)
     expect(page.locator("body")).to_have_attribute("data-word", "new")
+
+
+def test_the_socket_that_opens_before_the_modules_carries_the_game_and_its_player(server, visit):
+    ada = visit(server, "Ada")
+    canvas = server.request("POST", "/game/", json={"private": True}).json()["id"]
+    sockets = []
+    ada.page.on("websocket", lambda socket: sockets.append(socket.url))
+
+    ada.page.goto(f"{server.url}/r/{canvas}?lang=en")
+    expect(ada.page.locator("#roster")).to_contain_text("Ada")
+    expect(ada.page.locator("#connection")).to_have_attribute("data-state", "online")
+    assert len(sockets) == 2  # and the chat's
+    assert not any(canvas in url for url in sockets)

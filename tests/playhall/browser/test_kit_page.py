@@ -35,6 +35,11 @@ def join(server, visit, ada):
     return join
 
 
+NO_EARLY_SOCKET = """Object.defineProperty(globalThis, "playhallEarlySocket", {
+  value: { open() {}, take() {}, discard() {} },
+})"""
+
+
 class GameConnection:
     """A player's connection to the game, which can be taken down. The chat's stays up."""
 
@@ -42,6 +47,7 @@ class GameConnection:
         self.is_up, self._player, self._ends = True, player, []
         page, address = player.page, re.compile("/socket.io/.*roomId=")
         page.expected_errors += ["/socket.io/"]
+        page.add_init_script(NO_EARLY_SOCKET)  # whose address does not say what it is for
         page.route(address, lambda polling: polling.abort())
         page.route_web_socket(address, self._open)
         page.reload()

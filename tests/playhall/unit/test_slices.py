@@ -158,3 +158,19 @@ def test_no_further_large_input_is_let_in_while_the_first_two_only_wait_their_tu
         assert not third.dead
         loop.iterate()
     assert third.switch() is True
+
+
+def test_only_a_busy_users_message_is_background_work_and_only_until_it_ends(loop):
+    kinds = []
+
+    def handle(user):
+        slices.begin_message(user, 1)
+        kinds.append(slices.background())
+        slices.end_message()
+        kinds.append(slices.background())
+
+    spend(loop, 1, 0.2)
+    for user in 1, 2:
+        greenlet.greenlet(handle).switch(user)
+    loop.finish()
+    assert kinds == [None, None, "messages of 1", None]
