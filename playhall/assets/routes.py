@@ -147,7 +147,8 @@ def _send_stored(builds: Builds, key: str, name: str, caching: str) -> Response:
     asked = {k: v for k, v in request.environ.items() if k != "HTTP_IF_MODIFIED_SINCE"}
     answer = file.get_response(request.method, asked)
     body = wrap_file(request.environ, answer.file, _BLOCK_BYTES) if answer.file else iter(())
-    return Response(body, answer.status, list(answer.headers), direct_passthrough=True)
+    sent = [header for header in answer.headers if header[0] != "Last-Modified"]
+    return Response(body, answer.status, sent, direct_passthrough=True)
 
 
 def _send_made(builds: Builds, make: Callable[[], bytes], name: str) -> Response:

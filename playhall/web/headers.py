@@ -10,6 +10,7 @@ _POLICY = (
     "default-src 'self'; connect-src 'self'{sockets}; img-src 'self' data: blob:; "
     "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'"
 )
+_NEVER_PAGES = {"application/json", "font/woff2", "text/css", "text/javascript"}
 
 
 def register(app: Flask) -> None:
@@ -33,16 +34,18 @@ def _allow_any_origin(response: Response) -> Response:
 
 
 def _protect_pages(response: Response) -> Response:
+    response.headers["X-Content-Type-Options"] = "nosniff"
+    response.headers.setdefault("Cache-Control", "no-store")
+    if response.mimetype in _NEVER_PAGES:
+        return response
     # Older Safari does not count a WebSocket to our own host as 'self'.
     host = request.host if re.fullmatch(r"[\w.-]+(:\d+)?", request.host) else None
     sockets = f" ws://{host} wss://{host}" if host else ""
     response.headers["Content-Security-Policy"] = _POLICY.format(sockets=sockets)
     if _is_unfit_for_screen(response):
         response.headers["Content-Security-Policy"] += "; script-src 'none'"
-    response.headers["X-Content-Type-Options"] = "nosniff"
     # A private room's address is its key.
     response.headers["Referrer-Policy"] = "same-origin"
-    response.headers.setdefault("Cache-Control", "no-store")
     return response
 
 

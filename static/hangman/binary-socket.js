@@ -5,6 +5,7 @@ import { leaveIfKeptOut } from "../playhall/admission.js";
 import { Refusal, tabCredential, urlOf } from "../playhall/api.js";
 import { dropDeadConnections } from "../playhall/connection.js";
 import { forgetConnection, showConnectionState } from "../playhall/connection-badge.js";
+import { takeEarlySocket } from "../playhall/early-socket.js";
 import { language } from "../playhall/i18n.js";
 import { showRefusal } from "../playhall/toasts.js";
 import { decode, encode } from "./protocol/codec.js";
@@ -59,7 +60,7 @@ export class BinarySocket {
       location.href,
     );
     url.protocol = url.protocol.replace("http", "ws");
-    const socket = new WebSocket(url);
+    const socket = takeEarlySocket("/hangman/ws") ?? new WebSocket(url);
     socket.binaryType = "arraybuffer";
     socket.onopen = () => this.#onOpen();
     socket.onmessage = ({ data }) => this.#receive(new Uint8Array(data));

@@ -2,7 +2,7 @@
 
 import { inviteKey } from "./admission.js";
 import { api, request, tabCredential, urlOf } from "./api.js";
-import { earlySocket } from "./early-socket.js";
+import { discardEarlySocket, openEarlySocket } from "./early-socket.js";
 import { browserStorage, handOver, tabStorage } from "./storage.js";
 
 /**
@@ -148,10 +148,10 @@ export function returnToMainPlayer() {
 /** @returns {Promise<Account>} */
 async function signUp() {
   const made = await request("POST", "/api/accounts", {});
-  earlySocket?.open();
+  openEarlySocket();
   // Of two tabs that arrive together, both go by the one cookie that counts.
   const account = (await update(made.uuid)) ?? made;
-  if (account.id !== made.id) earlySocket?.discard();
+  if (account.id !== made.id) discardEarlySocket();
   return account;
 }
 

@@ -4,7 +4,7 @@ import { Connection as ClientConnection } from "../client/connection.js";
 import { leaveIfKeptOut } from "./admission.js";
 import { api, Refusal, urlOf } from "./api.js";
 import { showConnectionState } from "./connection-badge.js";
-import { earlySocket } from "./early-socket.js";
+import { takeEarlySocket } from "./early-socket.js";
 import { signedIn } from "./shell.js";
 import { io, WebSocketTransport, XHR } from "./socket-io.js";
 import { showRefusal } from "./toasts.js";
@@ -20,18 +20,9 @@ class EarlyTransport extends WebSocketTransport {
 
   /** @type {WebSocketTransport["createSocket"]} */
   createSocket(uri, protocols, options) {
-    const { socket, messages = [] } = earlySocket?.take() ?? {};
-    if (!socket || socket.readyState > WebSocket.OPEN) {
-      return super.createSocket(uri, protocols, options);
-    }
-    this.isEarly = true;
-    if (socket.readyState === WebSocket.OPEN) {
-      queueMicrotask(() => {
-        socket.onopen?.(new Event("open"));
-        for (const message of messages) socket.onmessage?.(message);
-      });
-    }
-    return socket;
+    const socket = takeEarlySocket("/socket.io/");
+    this.isEarly = socket !== null;
+    return socket ?? super.createSocket(uri, protocols, options);
   }
 }
 

@@ -12,34 +12,18 @@ if (document.documentElement.dataset.ownPath) {
   history.replaceState(history.state, "", ownPath + location.search + location.hash);
 }
 
-// A WebSocket's handshake takes two round trips, which can pass while the page's modules start.
-// connection.js takes it over. It carries the cookie as it is now, so it needs an account.
+// See early-socket.js.
 /** @type {any} */ (globalThis).playhallEarlySocket = {
-  /** @type {{socket: WebSocket, messages: MessageEvent[]} | null} */
+  /** @type {object | null} */
   held: null,
   open() {
-    this.discard();
-    if (!globalThis.WebSocket) return;
-    const { root = "" } = document.documentElement.dataset;
-    const origin = location.origin.replace("http", "ws");
-    const socket = new WebSocket(
-      `${origin}${root}/socket.io/?EIO=4&transport=websocket&heartbeat=1`,
-    );
+    const { root, earlySocket } = document.documentElement.dataset;
+    if (!earlySocket || !globalThis.WebSocket) return;
+    const socket = new WebSocket(location.origin.replace("http", "ws") + root + earlySocket);
     const messages = /** @type {MessageEvent[]} */ ([]);
+    socket.binaryType = "arraybuffer";
     socket.onmessage = (message) => messages.push(message);
     this.held = { socket, messages };
-    setTimeout(() => this.discard(), 10_000);
-  },
-  take() {
-    const { held } = this;
-    this.held = null;
-    return held;
-  },
-  discard() {
-    const socket = this.take()?.socket;
-    // Closing it any sooner would be logged as an error.
-    if (socket?.readyState === WebSocket.CONNECTING) socket.onopen = () => socket.close();
-    else socket?.close();
   },
 };
 if (document.documentElement.dataset.account) {

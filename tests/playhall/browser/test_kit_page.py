@@ -35,9 +35,7 @@ def join(server, visit, ada):
     return join
 
 
-NO_EARLY_SOCKET = """Object.defineProperty(globalThis, "playhallEarlySocket", {
-  value: { open() {}, take() {}, discard() {} },
-})"""
+NO_EARLY_SOCKET = 'Object.defineProperty(globalThis, "playhallEarlySocket", {value: {open() {}}})'
 
 
 class GameConnection:
