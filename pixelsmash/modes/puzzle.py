@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import partial
 
-from pixelsmash.sdk import Cell, Click, Game, Phrase, Timer
+from pixelsmash.sdk import Cell, Click, Game, Phrase, Timer, give_way
 
 BURST = 4
 WAVE_SECONDS = 0.12
@@ -23,6 +23,7 @@ def react(charges: Charges, click: Cell) -> list[Charges]:
     """The board after each wave that a click sets off. A cell that has burst is gone."""
     boards = [charges | {click: charges[click] + 1}]
     while bursting := {cell for cell, charge in boards[-1].items() if charge >= BURST}:
+        give_way()
         sparks = Counter(other for cell in bursting for other in beside(cell))
         left = boards[-1].items()
         boards.append(
@@ -106,6 +107,7 @@ class Puzzle(Game):
         charges: Charges = {}
         edge = {self.random.choice(sorted(free)): 1}
         while edge and len(charges) < width * height * 0.8:
+            give_way()
             # Cells that need several sparks are what stops a wrong chain.
             [cell] = self.random.choices(list(edge), [sparks**5 for sparks in edge.values()])
             charges[cell] = max(1, BURST - edge.pop(cell))

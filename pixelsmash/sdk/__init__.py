@@ -6,6 +6,7 @@ from pixelsmash.sdk.scores import Scores
 from pixelsmash.sdk.values import Cell, ChatLine, Click, Pixel, Player
 from playhall.phrases import Phrase
 from playhall.sdk import Timer
+from playhall.slices import give_way
 
 __all__ = [
     "Cell",
@@ -18,4 +19,5 @@ __all__ = [
     "Player",
     "Scores",
     "Timer",
+    "give_way",
 ]

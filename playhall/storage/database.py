@@ -152,6 +152,7 @@ class Database:
             if not self._group_commit:
                 begin_write(connection, alone_on)
             yield connection
+        slices.give_way_in_background()  # or all who shared the commit would go on together
 
     @contextmanager
     def _in_line(self, alone_on: str | None) -> Iterator[None]:

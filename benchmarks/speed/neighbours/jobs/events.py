@@ -8,6 +8,8 @@ _BY_DEFAULT = {
     "game-state of the largest board",
     "a message of many lists",
     "chat",
+    "Hangman",
+    "connecting 50 at once",
 }
 
 JOBS = [Job(case.name, case.prepare, by_default=case.name in _BY_DEFAULT) for case in CASES]

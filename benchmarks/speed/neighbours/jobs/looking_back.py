@@ -28,7 +28,6 @@ _TURNS = growth.LONG_GAME_TURNS
 
 JOBS = [
     _viewing("six replays of 400 turns", partial(_replay, _TURNS)),
-    _viewing("six replays with every view", partial(_whole_replay, _TURNS), by_default=False),
-    _viewing("six replays of 4000 turns", partial(_replay, 10 * _TURNS), by_default=False),
+    _viewing("six replays with every view", partial(_whole_replay, _TURNS // 4), by_default=False),
     Job("a listing of large word lists", _listing),
 ]
