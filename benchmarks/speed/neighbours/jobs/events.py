@@ -9,6 +9,8 @@ _BY_DEFAULT = {
     "a message of many lists",
     "chat",
     "Hangman",
+    "a kit game",
+    "a message of many keys",
     "connecting 50 at once",
 }
 
