@@ -63,7 +63,7 @@ class _Rows:
 
     def __init__(self, hall: Hall) -> None:
         self._database, self._now = hall.server.database, hall.tasks.time()
-        self._result_ids = itertools.count(1)
+        self._result_ids = itertools.count(10**7, -1)  # games in play add theirs above
 
     def accounts(self, count: int) -> list[int]:
         rows = ({"fingerprint": f"{n:064}", "name": f"Player {n}"} for n in range(count))

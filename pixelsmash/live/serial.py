@@ -6,6 +6,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import TypeVar
 
+from playhall.slices import sliced
 from playhall.tasks import Tasks, run_logged
 
 T = TypeVar("T")
@@ -64,6 +65,6 @@ class SerialQueue:
             self._tasks.after(0, partial(self._run, jobs))
 
     def _run(self, jobs: list[Callable[[], None]]) -> None:
-        for job in jobs:
+        for job in sliced(jobs, 4):
             run_logged(job)
         self._start_waiting()

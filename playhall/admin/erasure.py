@@ -73,8 +73,10 @@ def _put_out(hall: Hall, erased: Erased) -> None:
 
 def _delete_rows(hall: Hall, account_id: int) -> None:
     """Those whose ``account_id`` is a foreign key, also of packages that are not being served."""
+    with hall.server.database.reading() as session:
+        tables = sa.inspect(session.connection()).get_multi_foreign_keys()
     with hall.server.database.writing() as session:
-        for (_, name), keys in sa.inspect(session.connection()).get_multi_foreign_keys().items():
+        for (_, name), keys in tables.items():
             links = ((key["constrained_columns"], key["referred_table"]) for key in keys)
             if name not in _OUTLASTING and (["account_id"], "accounts") in links:
                 table = sa.table(name, sa.column("account_id"))

@@ -195,7 +195,7 @@ class Plays:
         )
         with suppress(Refusal):  # they also expire
             rooms = hall.rooms.where(RoomRow.id.in_(old) & NOT_OVER, _CLOSED_AT_ONCE)
-            for room in rooms:
+            for room in sliced(rooms, 1):
                 hall.rooms.delete(room)
             if len(rooms) == _CLOSED_AT_ONCE:
                 hall.tasks.after(0.1, partial(self._close_old_rooms, party_id, before))

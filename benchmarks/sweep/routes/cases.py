@@ -122,7 +122,8 @@ def _malformed() -> list[Case]:
     bodies: dict[str, tuple[bytes, int, Mapping[str, str]]] = {
         "wide": (orjson.dumps({f"{n:x}": 0 for n in range(MIB // 10)}), 400, {}),
         "many lists": (b"[" + b"[]," * (MIB // 3 - 2) + b"[]]", 400, {}),
-        "deep": (b"[" + (b"[" * 150 + b"]" * 150 + b",") * 3400 + b"0]", 400, {}),
+        "deep": (b"[" + (b"[" * 150 + b"]" * 150 + b",") * 2600 + b"0]", 400, {}),
+        "too many lists": (b"[" + b"[[[]]]," * (MIB // 7 - 1) + b"0]", 413, {}),
         "too deep": (b"[" * (MIB // 2) + b"]" * (MIB // 2), 413, {}),
         "one long name": (orjson.dumps({"name": "\u0301" * (MIB // 2 - 20)}), 400, {}),
         "just too long": (b" " * (MIB + 1), 413, {}),

@@ -10,6 +10,7 @@ import orjson
 
 from benchmarks.drill.clients import LOOPBACK, fetch, new_account, rest
 from benchmarks.speed.neighbours.job import Job, Step, User, refused
+from playhall.schemas import MOST_CONTAINERS
 from benchmarks.sweep.routes.sweep import fill
 from benchmarks.sweep.stored import words
 
@@ -26,7 +27,7 @@ async def _unknown_fields(user: User) -> Step:
 
 
 async def _nested_lists(user: User) -> Step:
-    body = b"[" + (b"[" * 150 + b"]" * 150 + b",") * user.scaled(_BODY_BYTES // 302) + b"0]"
+    body = b"[" + (b"[" * 150 + b"]" * 150 + b",") * user.scaled(MOST_CONTAINERS // 151) + b"0]"
     return lambda: refused("INVALID", user.request("POST", "/game/", body))
 
 
