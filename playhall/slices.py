@@ -104,12 +104,13 @@ def uninterrupted() -> Iterator[None]:
 def begin_message(user: User, size: int) -> None:
     """Wait until a client's message of ``size`` bytes may be handled.
 
-    A busy user's is background work until ``end_message``.
+    A busy account's is background work until ``end_message``. Not so a guest's: an address may be
+    a whole school, whose moves must go on sharing their commits.
     """
     if _scheduler:
         if size > LARGE_BYTES:
             _scheduler.admit_large()
-        if _scheduler.begin_message(user):
+        if _scheduler.begin_message(user) and isinstance(user, int):
             _background.set(f"messages of {user}")
 
 

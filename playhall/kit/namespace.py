@@ -20,7 +20,6 @@ from playhall.kit.shapes import Shape
 from playhall.languages import known_language
 from playhall.refusals import Code, Refusal, as_refusal
 from playhall.schemas import Schema, load
-from playhall.slices import give_way_in_background
 from playhall.sockets.packets import INCOMING, Incoming
 from playhall.sockets.socketio_server import CONNECTED
 
@@ -104,8 +103,7 @@ class Namespace(flask_socketio.Namespace, ABC, Generic[Context]):  # type: ignor
             if found and found[0].is_closed:  # the library ignores a close before CONNECT
                 found[0].close()
             else:
-                give_way_in_background()
-                self._run_hook(self.greet, self._connections.get(sid))
+                self._run_hook(self.greet, found)
         else:
             self._run_hook(self.leave, self._connections.pop(sid, None))
         return None

@@ -160,7 +160,7 @@ def test_no_further_large_input_is_let_in_while_the_first_two_only_wait_their_tu
     assert third.switch() is True
 
 
-def test_only_a_busy_users_message_is_background_work_and_only_until_it_ends(loop):
+def test_only_a_busy_accounts_message_is_background_work_and_only_until_it_ends(loop):
     kinds = []
 
     def handle(user):
@@ -174,3 +174,8 @@ def test_only_a_busy_users_message_is_background_work_and_only_until_it_ends(loo
         greenlet.greenlet(handle).switch(user)
     loop.finish()
     assert kinds == [None, None, "messages of 1", None]
+    greenlet.greenlet(spend).switch(loop, "10.0.0.1", 0.2)
+    greenlet.greenlet(handle).switch("10.0.0.1")
+    assert len(kinds) == 4
+    loop.finish()
+    assert kinds[4:] == [None, None]
