@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import math
 import socket
 import threading
 import time
@@ -31,6 +32,8 @@ WriteAll = Callable[[bytes], list["WebSocket"]]  # gives those that may have had
 
 _LINGER_SECONDS = 1.0
 _SMALL_BYTES = 1024
+# A guest's small message after such a rest never waits for its address, which may be a school's.
+_GUESTS_REST_SECONDS = 0.1
 
 
 class SocketLimits(NamedTuple):
@@ -65,6 +68,7 @@ class WebSocket(ABC):
         "_is_over",
         "_limits",
         "_queue",
+        "_rested_at",
         "_socket",
         "deflates",
         "user",
@@ -78,6 +82,7 @@ class WebSocket(ABC):
         self._frames = FrameReader(limits.message_bytes, deflates=limits.deflates)
         self._queue: FrameQueue | None = None
         self.user: User = ""  # whose time its messages take
+        self._rested_at = 0.0
         self._in_flight = 0
         self._is_over = False
 
@@ -161,9 +166,15 @@ class WebSocket(ABC):
     def _take(self) -> str | bytes | None:
         """The next whole message among what has been read."""
         end_message()
+        now = time.monotonic()
+        if self._rested_at == math.inf:
+            self._rested_at = now + _GUESTS_REST_SECONDS
         try:
             while not self._is_over and (found := self._frames.take()):
-                begin_message(self.user, len(found[1]))
+                size = len(found[1])
+                if now < self._rested_at or size > _SMALL_BYTES or isinstance(self.user, int):
+                    begin_message(self.user, size)
+                self._rested_at = math.inf  # until this has been handled
                 if found[0] == TEXT:
                     return found[1].decode()
                 if found[0] == BINARY:
