@@ -8,7 +8,7 @@ from playhall.rooms import Session
 from playhall.tasks import Tasks
 
 _NEWS_SECONDS_PER_VIEWER = 0.0002
-_COUNT_SECONDS_PER_VIEWER = 0.0005
+_COUNT_SECONDS_PER_VIEWER = 0.001
 _COUNT_SECONDS = 1.0
 
 

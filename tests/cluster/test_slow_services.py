@@ -1,6 +1,7 @@
-"""PostgreSQL is frozen, or a name lookup is."""
+"""PostgreSQL is frozen or crowded, or a name lookup hangs."""
 
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -47,6 +48,21 @@ def test_a_statement_with_no_answer_is_refused_and_the_next_has_its_own(
 
         with database.transaction() as db:
             assert db.exec_driver_sql("SELECT 2").scalar() == 2
+
+
+def test_a_crowd_that_waits_for_one_room_leaves_the_pool_to_the_others(cluster, tmp_path):
+    def enter():
+        with database.transaction("a room"):
+            pass
+
+    settings, crowd = Settings(tmp_path, cluster.postgres.new_database()), 30
+    with closing(Database(Flask("crowd"), settings)) as database, ThreadPoolExecutor(crowd) as pool:
+        with database.writing("a room"):
+            waiting = [pool.submit(enter) for _ in range(crowd)]
+            wait_until(lambda: all(each.running() for each in waiting), "the crowd")
+            with database.transaction("another room"):
+                assert database.main.pool.checkedout() == 2
+        assert [each.result() for each in waiting] == [None] * crowd
 
 
 def test_while_lookups_hang_a_server_reconnects_to_the_last_address(

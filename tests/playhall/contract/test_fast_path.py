@@ -333,3 +333,10 @@ def test_viewers_who_join_or_ask_again_while_others_paint_end_with_the_right_boa
     assert [mirror.colors == expected for mirror in mirrors] == [True] * 4
     assert [mirror.slots == mirrors[0].slots for mirror in mirrors] == [True] * 4
     any_server.request("DELETE", canvas.path, headers=bearer(canvas.host_token))
+
+
+def test_a_query_in_auth_takes_the_place_of_the_addresss(any_server, open_client):
+    first, second = Canvas.create(any_server), Canvas.create(any_server)
+    for query, joined in (f"gameId={second.id}", second), ({"gameId": second.id}, first):
+        client = open_client(any_server.url, query={"gameId": first.id}, auth={"query": query})
+        assert client.take("game-state")["id"] == joined.id

@@ -4,10 +4,12 @@ from types import SimpleNamespace
 
 import greenlet
 import pytest
+from websocket import ABNF
 
 from playhall import slices
 from playhall.serving import scheduler
 from playhall.serving.scheduler import SLICE_SECONDS, SliceScheduler
+from playhall.sockets import websocket
 
 
 class ManualLoop:
@@ -179,3 +181,22 @@ def test_only_a_busy_accounts_message_is_background_work_and_only_until_it_ends(
     assert len(kinds) == 4
     loop.finish()
     assert kinds[4:] == [None, None]
+
+
+@pytest.mark.parametrize(("user", "counted"), [("10.0.0.1", [0, 1, 0, 1]), (7, [1, 1, 1, 1])])
+def test_a_guests_small_message_after_a_rest_is_not_held_against_its_address(
+    loop, monkeypatch, user, counted
+):
+    begun, found = [], []
+    monkeypatch.setattr(websocket, "begin_message", lambda *_: begun.append(1))
+    monkeypatch.setattr(websocket, "time", SimpleNamespace(monotonic=loop.now))
+    monkeypatch.setattr(websocket.WebSocket, "__abstractmethods__", ())
+    socket = websocket.WebSocket(None, websocket.SocketLimits(10_000, 10_000, 60))
+    socket.user = user
+    for rest, size in (1, 10), (0.01, 10), (1, 10), (1, 2000):
+        loop.time += rest
+        socket._frames.feed(ABNF.create_frame("x" * size, ABNF.OPCODE_TEXT).format())
+        assert [socket._take(), socket._take()] == ["x" * size, None]
+        found.append(len(begun))
+        begun.clear()
+    assert found == counted

@@ -10,9 +10,9 @@ import orjson
 
 from benchmarks.drill.clients import LOOPBACK, fetch, new_account, rest
 from benchmarks.speed.neighbours.job import Job, Step, User, refused
-from playhall.schemas import MOST_CONTAINERS
 from benchmarks.sweep.routes.sweep import fill
 from benchmarks.sweep.stored import words
+from playhall.schemas import MOST_CONTAINERS
 
 _BODY_BYTES = 1_048_576
 _PARTY = 300
