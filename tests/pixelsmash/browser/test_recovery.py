@@ -1,5 +1,7 @@
 """Slow answers, refusals, lost messages and a server that goes away."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.harness.waiting import wait_until
@@ -60,7 +62,7 @@ def test_the_page_reconnects_by_itself_after_a_restart(start_server, new_canvas,
 
 def test_a_connection_that_the_server_turns_away_says_why(canvas, join):
     ada = join(canvas, wired=True)
-    ada.wire.outbound = lambda message: message.replace("40{}", '40{"uuid":"unknown"}')
+    ada.wire.outbound = lambda message: re.sub("^40{.*", '40{"uuid":"unknown"}', message)
     ada.page.reload()
     expect(ada.connection).to_have_text("Disconnected")
     expect(ada.page.locator("#ending p")).to_contain_text("account")
