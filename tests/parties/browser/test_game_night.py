@@ -22,7 +22,7 @@ def expect_all_in(game, phones, screen):
         expect(phone.page).to_have_url(re.compile(rf"/{game}/\w+$"))
         expect(phone.page.locator("#stage")).to_have_attribute("data-state", "open")
     frame = screen.page.locator("iframe").content_frame
-    expect(frame.locator(f"script[src*='/{game}/']")).to_be_attached()
+    expect(frame.locator(f"script[src*='~{game}:']")).to_be_attached()
     expect(frame.locator("#stage")).to_have_attribute("data-state", "open")
     return frame
 

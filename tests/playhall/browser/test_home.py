@@ -100,7 +100,8 @@ def test_a_server_without_chat_still_lists_its_rooms_page_by_page(start_server, 
     expect(ada.chat).to_contain_text("the canvas still talks")
 
 
-def test_no_control_is_cut_off_a_phone_even_in_spanish(server, visit):
+def test_no_control_is_cut_off_a_phone_even_in_spanish(start_server, visit):
+    server = start_server()  # with nobody else in the row of players, which scrolls
     phone = visit(server, "W" * 32, locale="es-ES", **PHONE)
     new_room(server, "M" * 64, phone.account)
     expect(phone.page.locator("#open-rooms")).to_contain_text("M" * 64)
