@@ -127,7 +127,7 @@ def test_on_a_phone_a_teacher_finds_accounts_and_sets_the_server_up(school, tmp_
     expect(rows).to_contain_text("Banned")
     teacher.confirm("Erase this account")
     confirm(teacher, "Erase for good")
-    expect(accounts).to_contain_text("No account matches.")
+    expect(accounts.get_by_text("No account matches.")).to_be_visible()
     assert not school.server.request(
         "GET", "/api/accounts/me", headers=bearer(pupils[0]["uuid"])
     ).ok
