@@ -1,5 +1,7 @@
 """Turns whatever a route raises into a refusal: JSON for programs, a page for people."""
 
+import traceback
+
 from flask import Flask, Response, jsonify, make_response, render_template, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound, RequestEntityTooLarge
 
@@ -34,7 +36,16 @@ def answer_error(error: Exception) -> Response:
         response.allow.update(error.valid_methods or ())
     if refusal.code == Code.UNAUTHORIZED:
         response.headers["WWW-Authenticate"] = "Bearer"
+    if isinstance(error, Refusal):
+        _clear_frames(error)
     return response
+
+
+def _clear_frames(error: BaseException | None) -> None:
+    """They refer back to their errors, and such a cycle would keep a refused body in memory."""
+    while error:
+        traceback.clear_frames(error.__traceback__)
+        error = error.__context__
 
 
 def wants_page() -> bool:

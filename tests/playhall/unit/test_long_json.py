@@ -1,5 +1,6 @@
 """Long JSON is read in pieces, and comes out as orjson would give it."""
 
+import gc
 import random
 
 import orjson
@@ -75,3 +76,16 @@ def test_too_many_arrays_are_refused_before_any_is_built(monkeypatch):
     monkeypatch.setattr(orjson, "loads", None)
     with pytest.raises(Refusal, match="arrays and objects"):
         read_json(arrays(MOST_CONTAINERS + 1), 2)
+
+
+def test_a_refused_body_is_freed_without_the_garbage_collector(memory):
+    def refuse():
+        return memory.http.post("/game/", data=orjson.dumps([[[]]] * 20_000)).status_code
+
+    refuse()
+    gc.collect()
+    gc.disable()
+    try:
+        assert (refuse(), gc.collect() < 10_000) == (400, True)
+    finally:
+        gc.enable()
