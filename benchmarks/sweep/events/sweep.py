@@ -31,8 +31,9 @@ async def sweep(
     async with servers.alone(findings, _SETTINGS) as server:
         missing = uncovered(await rest(server.port, "/api/asyncapi.json"), CASES)
         findings.check(f"Every event has a case {missing or ''}", not missing)
-        server.cap()
-        for case in [case for case in CASES if is_wanted(case.name)]:
+    for case in [case for case in CASES if is_wanted(case.name)]:
+        async with servers.alone(findings, _SETTINGS) as server:  # since a cap is for its life
+            server.cap()
             try:
                 costs[case.name] = await _run(server, scale, case)
             except (Refused, DrillError, OSError) as error:
@@ -46,8 +47,6 @@ async def _run(server: servers.Server, scale: float, case: Case) -> Cost:
         user = User(bench, own, stack, await new_account(server.port))
         step = await case.prepare(user)
         first, second = await _measure(server, step), await _measure(server, step)
-        for room in (await user.rest("/api/rooms/mine"))["rooms"]:
-            await user.request("DELETE", f"/api/rooms/{room['id']}")
     return second._replace(first_hold=first.hold, memory=max(first.memory, second.memory))
 
 
