@@ -12,6 +12,7 @@ import websocket
 from playwright.sync_api import expect
 
 from tests.deploy import pages
+from tests.harness.browser_fixtures import SERVER_AWAY
 from tests.harness.servers import COMMANDS, FAST_PATH_OFF, ROOT, free_port
 from tests.harness.visitors import Visitor
 from tests.harness.waiting import PATIENCE, wait_until
@@ -97,7 +98,7 @@ def test_every_page_comes_back_by_itself_and_play_goes_on(start_server, open_pag
     begun = []
     for begin in (pages.hall, *pages.GAMES):
         page = open_page("about:blank", reduced_motion="reduce")
-        page.expected_errors += ["ERR_CONNECTION_", "WebSocket connection to", "503"]
+        page.expected_errors += [*SERVER_AWAY, "503"]
         begun.append((Visitor(page), begin(server, page)))
         page.evaluate("window.neverReloaded = true")
 

@@ -15,6 +15,8 @@ FLAGS = [
     "--disable-quic",
     "--no-first-run",
 ]
+# For `expected_errors`. How a request fails depends on how far it had got when the server went.
+SERVER_AWAY = ["net::ERR_", "WebSocket"]
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness.accounts import new_account
+from tests.harness.browser_fixtures import SERVER_AWAY
 from tests.harness.servers import ROOT
 from tests.harness.visitors import PHONE
 
@@ -64,7 +65,7 @@ def test_a_mention_picked_by_touch_leads_to_its_channel_and_its_history(server, 
 def test_the_chat_carries_on_after_a_restart_and_repeats_nothing(start_server, visit):
     server = start_server()
     ada = visit(server, "Ada")
-    ada.page.expected_errors += ["WebSocket", "ERR_CONNECTION", "ERR_EMPTY_RESPONSE"]
+    ada.page.expected_errors += SERVER_AWAY
     ada.say("before")
     expect(ada.chat).to_contain_text("before")
     server.stop()

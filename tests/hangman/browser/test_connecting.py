@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.hangman.browser.pages import Player, take_turns
+from tests.harness.browser_fixtures import SERVER_AWAY
 
 # Every WebSocket goes to a path that the server does not upgrade, as behind a strict proxy.
 BLOCK_WEBSOCKETS = """window.WebSocket = class extends WebSocket {
@@ -44,7 +45,7 @@ def test_a_player_whose_websockets_are_blocked_plays_with_one_whose_are_not(
 def test_the_page_finds_its_game_again_after_a_crash(start_server, new_game, arrive):
     server = start_server()
     ada = arrive("Ada", new_game(on=server, playerCount=1), on=server)
-    ada.page.expected_errors += ["WebSocket", "ERR_CONNECTION"]
+    ada.page.expected_errors += SERVER_AWAY
     ada.guess("O")
     server.kill()
     expect(ada.connection).to_have_attribute("data-state", "reconnecting")

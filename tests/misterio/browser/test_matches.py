@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness.accounts import new_account
+from tests.harness.browser_fixtures import SERVER_AWAY
 from tests.harness.visitors import PHONE
 from tests.misterio.browser.pages import Detective, envelope_of, seat_everyone, walk_to_a_room
 from tests.misterio.contract.players import Player, play_idly
@@ -133,7 +134,7 @@ def test_a_reload_and_a_crash_bring_back_the_hand_the_marks_and_the_question(sta
     asked.page.reload()
     expect(asked.question).to_be_visible()
     for player in (asker, asked):
-        player.page.expected_errors += ["WebSocket", "ERR_CONNECTION"]
+        player.page.expected_errors += SERVER_AWAY
     server.kill()
     expect(asked.connection).to_have_attribute("data-state", "reconnecting")
     server.start()

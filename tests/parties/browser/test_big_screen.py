@@ -5,11 +5,11 @@ import json
 from playwright.sync_api import expect
 
 from tests.harness.accounts import bearer, new_account
+from tests.harness.browser_fixtures import SERVER_AWAY
 from tests.harness.owners import Owner
 from tests.playhall.browser.axe import grave_faults
 
 PROJECTOR = {"viewport": {"width": 1024, "height": 768}}
-OFFLINE = ["ERR_CONNECTION", "ERR_EMPTY_RESPONSE", "ERR_SOCKET", "WebSocket"]
 _OVERFLOWS = """() => [...document.querySelectorAll("html, main, #screen-names")]
     .some((box) => box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth)"""
 
@@ -112,7 +112,7 @@ def test_an_admins_own_word_stays_off_it_on_a_private_server_through_a_restart(
     party = Party(server, owner.account)
     owner.set_up(joinCode="open sesame")
     page = visit(server, party.leader, path=None, **PROJECTOR).page
-    page.expected_errors += OFFLINE
+    page.expected_errors += SERVER_AWAY
     received, sockets = [], []
 
     def record(socket):

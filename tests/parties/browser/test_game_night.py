@@ -5,15 +5,14 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.harness.browser_fixtures import SERVER_AWAY
 from tests.harness.visitors import PHONE
 from tests.harness.waiting import wait_until
-
-OFFLINE = ["ERR_CONNECTION", "ERR_EMPTY_RESPONSE", "ERR_SOCKET", "WebSocket"]
 
 
 def arrive(visit, server, name, **options):
     visitor = visit(server, name, **options)
-    visitor.page.expected_errors += OFFLINE
+    visitor.page.expected_errors += SERVER_AWAY
     return visitor
 
 

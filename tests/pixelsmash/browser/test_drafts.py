@@ -7,6 +7,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from pixelsmash.views.palettes import PALETTES
+from tests.harness.browser_fixtures import SERVER_AWAY
 from tests.harness.visitors import PHONE
 
 
@@ -88,7 +89,7 @@ def test_drafts_come_back_after_a_restart(start_server, new_host, join):
     host = new_host(on=server, review=True)
     bob = join(host.canvas, "Bob")
     for painter in (host, bob):
-        painter.page.expected_errors += ["WebSocket", "ERR_CONNECTION", "ERR_EMPTY_RESPONSE"]
+        painter.page.expected_errors += SERVER_AWAY
     bob.drag((1, 1))
     host.comes_to_see_ghost((1, 1), 12)
 

@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.harness.browser_fixtures import SERVER_AWAY
 from tests.harness.waiting import wait_until
 
 
@@ -42,7 +43,7 @@ def test_the_page_reconnects_by_itself_after_a_restart(start_server, new_canvas,
     server = start_server()
     canvas = new_canvas(on=server)
     ada = join(canvas)
-    ada.page.expected_errors += ["WebSocket", "ERR_CONNECTION", "ERR_EMPTY_RESPONSE"]
+    ada.page.expected_errors += SERVER_AWAY
     ada.drag((1, 1))
     canvas.comes_to_hold({(1, 1): 12})
 

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from tests.harness.browser_fixtures import SERVER_AWAY
 from tests.harness.visitors import PHONE, Visitor
 from tests.misterio.browser.pages import Detective, envelope_of, seat_everyone, walk_to_a_room
 from tests.playhall.browser import axe
@@ -138,6 +139,6 @@ def test_the_card_table_is_accessible_even_with_no_server(start_server, visit, a
     click(ada, "#export")
     audit(bob, "a question", "#notices li")
     for player in (ada, bob):
-        player.page.expected_errors += ["WebSocket", "ERR_CONNECTION"]
+        player.page.expected_errors += SERVER_AWAY
     server.kill()
     audit(bob, "disconnected", "#connection[data-state=reconnecting]")
