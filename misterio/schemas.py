@@ -10,6 +10,7 @@ from misterio.rules.cards import HIDDEN_KINDS, KIND_OF, NAMES, Kind
 from misterio.rules.game import MOST_PLAYERS
 from playhall.phrases import Phrase
 from playhall.schemas import (
+    KEY_LENGTH,
     MESSAGE_LENGTH,
     NAME_LENGTH,
     ROOM_NAME_LENGTH,
@@ -42,7 +43,8 @@ class Name(Choice):
         return {"anyOf": [{"enum": list(self._names)}, _in_any_case(*self._names)]}
 
     def _deserialize(self, value: object, *_: object, **__: object) -> str:
-        known = self._spelling.get(value.strip().casefold()) if isinstance(value, str) else None
+        name = value.strip()[:KEY_LENGTH] if isinstance(value, str) else ""
+        known = self._spelling.get(name.casefold())
         return super()._deserialize(known)
 
 

@@ -38,14 +38,11 @@ class Events:
 
     def publish(self, event: object) -> None:
         """Call this process's listeners now. Those of a ``ClusterEvent`` elsewhere follow soon."""
-        if slices.background():  # or a later event could overtake this one between listeners
-            with slices.in_foreground():
-                self.publish(event)
-            return
-        if isinstance(event, ClusterEvent):
-            for send in self._listeners.get(ClusterEvent, ()):
-                send(event)
-        self.publish_here(event)
+        with slices.in_foreground():  # or a later event could overtake this one between listeners
+            if isinstance(event, ClusterEvent):
+                for send in self._listeners.get(ClusterEvent, ()):
+                    send(event)
+            self.publish_here(event)
 
     def publish_here(self, event: object) -> None:
         """Call this process's listeners alone."""

@@ -11,7 +11,7 @@ from marshmallow import ValidationError, fields
 from playhall.names import is_visible
 from playhall.phrases import Phrase
 from playhall.refusals import Code, Refusal
-from playhall.slices import give_way, give_way_in_background
+from playhall.slices import give_way, give_way_in_background, utf8
 
 NAME_LENGTH = 32
 ROOM_NAME_LENGTH = 64
@@ -20,6 +20,8 @@ KEY_LENGTH = 128
 LARGEST_NUMBER = 2**31 - 1
 # An empty array is two bytes in a message, and over forty times that in memory.
 MOST_CONTAINERS = 400_000
+# In one object. A dict grows in steps that cannot be sliced, and the next is at 174,763.
+MOST_KEYS = 170_000
 
 _LONG_JSON = 16 * 1024
 _OWN_DEPTH = 1024
@@ -220,14 +222,16 @@ def read_number(
 
 def read_own_json(text: bytes) -> object:
     """As ``read_json``, for what the server wrote itself."""
-    return read_json(text, _OWN_DEPTH, len(text))
+    return read_json(text, _OWN_DEPTH, len(text), len(text))
 
 
-def read_json(text: str | bytes, deepest: int, most: int = MOST_CONTAINERS) -> object:
+def read_json(
+    text: str | bytes, deepest: int, most: int = MOST_CONTAINERS, most_keys: int = MOST_KEYS
+) -> object:
     """Parse strict JSON, nested at most ``deepest`` levels. A long text gives way to others."""
     try:
         if len(text) > _LONG_JSON:
-            return _read_long_json(text, deepest, most)
+            return _read_long_json(text, deepest, most, most_keys)
         document: object = orjson.loads(text)
     except orjson.JSONDecodeError as error:
         if "depth" in error.msg or "recursion" in error.msg:  # the parser's own limit
@@ -243,17 +247,21 @@ def read_json(text: str | bytes, deepest: int, most: int = MOST_CONTAINERS) -> o
     return document
 
 
-def _read_long_json(text: str | bytes, deepest: int, most: int) -> object:
+def _read_long_json(text: str | bytes, deepest: int, most: int, most_keys: int) -> object:
     from playhall import long_json  # only now, since a host or a worker may have no use for NumPy
 
-    data = text.encode(errors="surrogatepass") if isinstance(text, str) else text
+    data = utf8(text) if isinstance(text, str) else text
     try:
-        return long_json.parse(data, deepest, most)
+        return long_json.parse(data, deepest, most, most_keys)
     except long_json.TooDeep:
         raise _too_deep(deepest) from None
     except long_json.TooMany:
         raise Refusal(
             Code.TOO_LARGE, "Send at most {most} arrays and objects at once.", most=most
+        ) from None
+    except long_json.TooWide:
+        raise Refusal(
+            Code.TOO_LARGE, "Give an object at most {most} keys.", most=most_keys
         ) from None
 
 

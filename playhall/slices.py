@@ -4,11 +4,13 @@ All of this does nothing on real threads, which the system takes turns between. 
 a wait: other tasks may run meanwhile. Inside a database transaction, none gives way.
 """
 
+import io
 import itertools
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any, Protocol, TypeVar
+from typing import IO, Any, Protocol, TypeVar
 
 import orjson
 
@@ -26,6 +28,9 @@ class Scheduler(Protocol):
 
     def give_way(self) -> None:
         """Wait for another slice, if this one is over."""
+
+    def wait_turn(self) -> None:
+        """As ``give_way``, ahead of busy users. An account's message has had its turn."""
 
     def begin_message(self, user: User) -> bool:
         """Count this task's time. True if ``user`` has lately taken much, and first had to wait."""
@@ -46,6 +51,7 @@ class Scheduler(Protocol):
 _scheduler: Scheduler | None = None  # a process has one loop
 _background: ContextVar[str | None] = ContextVar("background", default=None)
 _is_uninterrupted = ContextVar("is_uninterrupted", default=False)
+_is_in_foreground = ContextVar("is_in_foreground", default=False)
 
 
 def install(scheduler: Scheduler | None) -> None:
@@ -58,6 +64,15 @@ def give_way() -> None:
     """Call this between the steps of a long job. It costs under a microsecond."""
     if _scheduler and not _is_uninterrupted.get():
         _scheduler.give_way()
+
+
+def wait_turn() -> None:
+    """Before a step that is no move and takes milliseconds, such as letting someone in.
+
+    One alone does not wait. Many at once go one by one, whoever they are for.
+    """
+    if _scheduler and not (_is_uninterrupted.get() or _is_in_foreground.get() or _background.get()):
+        _scheduler.wait_turn()
 
 
 def set_background(kind: str | None) -> None:
@@ -81,12 +96,13 @@ def give_way_in_background(*_: object) -> None:
 
 @contextmanager
 def in_foreground() -> Iterator[None]:
-    """A block that runs as it would in a move: ``give_way_in_background`` does nothing."""
-    before = _background.set(None)
+    """A block in which ``give_way_in_background`` and ``wait_turn`` do nothing."""
+    kind, before = _background.set(None), _is_in_foreground.set(True)
     try:
         yield
     finally:
-        _background.reset(before)
+        _is_in_foreground.reset(before)
+        _background.reset(kind)
 
 
 @contextmanager
@@ -163,12 +179,44 @@ def sliced(items: Iterable[T], size: int = _ITEMS) -> Iterable[T]:
     return itertools.chain.from_iterable(chunks(items, size))
 
 
+class SlicedReader:
+    """Reads a stream, giving way after each part."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        """Nothing else may read ``stream`` meanwhile."""
+        self._stream = stream
+
+    def read(self, size: int = -1) -> bytes:
+        """``size`` bytes, or all that are left."""
+        whole, size = io.BytesIO(), size if size >= 0 else sys.maxsize
+        while whole.write(self._stream.read(min(size - whole.tell(), LARGE_BYTES))):
+            give_way()
+        return whole.getvalue()
+
+
+def joined(parts: Iterable[bytes]) -> bytes:
+    """As ``b"".join``, giving way after each part. Fresh megabytes are slow to touch at once."""
+    whole = io.BytesIO()
+    for part in parts:
+        whole.write(part)
+        give_way()
+    return whole.getvalue()
+
+
+def utf8(text: str, start: int = 0) -> bytes:
+    """``text`` from ``start`` on. Half a surrogate pair is kept, for its reader to refuse."""
+    if len(text) <= LARGE_BYTES:
+        return text[start:].encode(errors="surrogatepass")
+    starts = range(start, len(text), LARGE_BYTES)
+    return joined(utf8(text[at : at + LARGE_BYTES]) for at in starts)
+
+
 def json_array(items: Iterable[T], size: int = _ITEMS) -> list[T] | orjson.Fragment:
     """``items`` for orjson: a list, or if there are ``size`` or more, their JSON."""
     parts = chunks(items, size)
     if len(first := next(parts, [])) < size:
         return first
-    return _joined(b"[", itertools.chain([first], parts), b"]")
+    return _fragment(b"[", itertools.chain([first], parts), b"]")
 
 
 def json_object(
@@ -178,13 +226,12 @@ def json_object(
     parts = map(dict, chunks(pairs, size))
     if len(first := next(parts, {})) < size:
         return first
-    return _joined(b"{", itertools.chain([first], parts), b"}")
+    return _fragment(b"{", itertools.chain([first], parts), b"}")
 
 
-def _joined(opening: bytes, parts: Iterable[object], closing: bytes) -> orjson.Fragment:
-    pieces: list[bytes] = []
-    for part in parts:
-        pieces += b",", orjson.dumps(part, option=orjson.OPT_NON_STR_KEYS)[1:-1]
-    joined = b"".join([opening, *pieces[1:], closing])
-    give_way()
-    return orjson.Fragment(joined)
+def _fragment(opening: bytes, parts: Iterable[object], closing: bytes) -> orjson.Fragment:
+    pieces = (
+        (b"," if place else opening) + orjson.dumps(part, option=orjson.OPT_NON_STR_KEYS)[1:-1]
+        for place, part in enumerate(parts)
+    )
+    return orjson.Fragment(joined(itertools.chain(pieces, [closing])))

@@ -60,6 +60,10 @@ class ProcessWorker:
         finally:
             os.close(its_input)
             os.close(its_output)
+        if sys.platform != "win32":  # from here, since its imports are long work too
+            with contextlib.suppress(OSError):
+                own = os.getpriority(os.PRIO_PROCESS, 0)
+                os.setpriority(os.PRIO_PROCESS, self._process.pid, own + _NICENESS)
 
     @property
     def is_alive(self) -> bool:
@@ -102,8 +106,6 @@ def _serve() -> None:
     # These reach a whole group of processes. The server ends this one, and loses no job to them.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.nice(_NICENESS)
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # a job may print
     sys.stdout = sys.stderr

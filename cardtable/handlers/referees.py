@@ -3,8 +3,6 @@
 from functools import partial
 from typing import Any
 
-import orjson
-
 from cardtable import schemas
 from cardtable.client import TableClient
 from cardtable.game import commands
@@ -14,6 +12,7 @@ from cardtable.limits import Limits
 from playhall.hosting import REFUSED, Request, VerdictSchema, checked_memory
 from playhall.kit import Answer, ClientEvent, or_none
 from playhall.refusals import Code, Refusal
+from playhall.schemas import read_own_json
 from playhall.sdk import FAILED
 from playhall.turns.model import Json
 
@@ -40,7 +39,7 @@ def _remember(client: TableClient, payload: object) -> Answer:
 
 def _recall(client: TableClient, _payload: object) -> Answer:
     kept = client.runner.record_of(client.room).state.refereeing or Refereeing()
-    return {"memory": orjson.loads(kept.memory), "revision": kept.revision}
+    return {"memory": read_own_json(kept.memory.encode()), "revision": kept.revision}
 
 
 def _commit(client: TableClient, given: Json) -> Answer:

@@ -13,6 +13,7 @@ from playhall.accounts.tables import Account, AccountRow, same_browser
 from playhall.events import ClusterEvent, Events
 from playhall.policy import Policies
 from playhall.refusals import Code, Refusal
+from playhall.schemas import KEY_LENGTH
 from playhall.storage.database import Database
 from playhall.storage.statements import Statement
 from playhall.tokens import fingerprint
@@ -89,6 +90,8 @@ class Accounts:
 
     def find(self, credential: str) -> Account | None:
         """The account whose uuid this is."""
+        if len(credential) > KEY_LENGTH:
+            return None
         found = self._database.query(_FIND, fingerprint=fingerprint(credential.lower()))
         return Account(*found[0]) if found else None
 

@@ -26,15 +26,15 @@ def begin(database: Database, account_id: int, other_names: Iterable[str]) -> Er
         row.former_names = [name for name in names if name != alias]
         row.name, row.hidden_name, row.chosen_name = alias, None, None
         row.fingerprint, row.is_erased, row.created_at = alias, True, 0
-        shared = tuple(
-            name
-            for column in (AccountRow.name, AccountRow.hidden_name, AccountRow.chosen_name)
-            for name in session.scalars(select(column).where(column.in_(row.former_names)))
-            if name
-        )
         session.execute(delete(TransferRow).filter_by(account_id=account_id))
         own = update(StandingRow).filter_by(account_id=account_id)
         session.execute(own.values(admin=False, moderator=False))
+    shared = tuple(
+        name
+        for column in (AccountRow.name, AccountRow.hidden_name, AccountRow.chosen_name)
+        for (name,) in database.rows(select(column).where(column.in_(row.former_names)))
+        if name
+    )
     return Erased(account_id, tuple(row.former_names), shared)
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+import sqlite3
 import tempfile
 import threading
 import time
@@ -50,7 +51,7 @@ def download() -> Response:
         raise Refusal(Code.LIMIT_REACHED, "Another backup is being made. Try again in a moment.")
     try:
         return _backup(hall)
-    except (backups.BackupError, OSError) as error:
+    except (OSError, sqlite3.Error) as error:
         log.warning("A backup could not be made: %s", str(error))
         raise Refusal(
             Code.UNAVAILABLE, "The backup could not be made. Check that the disk is not full."
@@ -64,13 +65,13 @@ def _backup(hall: Hall) -> Response:
         # Beside the data, since the system's temporary folder may be small, or in memory.
         folder = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=hall.settings.data_dir))
         remove = afterwards.callback(partial(shutil.rmtree, folder, ignore_errors=True))
-        path = folder / "backup.zip"
-        hall.tasks.offload(partial(backups.back_up, hall.settings, path))
+        path = hall.tasks.offload(partial(backups.draft_backup, hall.settings, folder))
         size, file = path.stat().st_size, afterwards.enter_context(path.open("rb"))
         remove()  # the open file stays readable; Windows lets it go only once it is closed
         record("backup")
 
-        response = Response(iter(partial(file.read, _CHUNK_BYTES), b""), mimetype="application/zip")
+        chunks = iter(partial(hall.tasks.offload, partial(file.read, _CHUNK_BYTES)), b"")
+        response = Response(chunks, mimetype="application/zip")
         name = time.strftime("playhall-%Y-%m-%d-%H%M.zip", time.localtime(hall.tasks.time()))
         response.headers.set("Content-Disposition", "attachment", filename=name)
         response.content_length = size

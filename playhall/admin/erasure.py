@@ -18,7 +18,7 @@ from playhall.storage.purge import Purge
 from playhall.turns.personal_data import MatchData
 
 log = logging.getLogger(__name__)
-_QUIET_POLL_SECONDS = 600
+_CATCH_UP_SECONDS = 60
 # Their rows may hold for the browser's other accounts.
 _OUTLASTING = {"standings", "bars"}
 
@@ -91,9 +91,8 @@ def _end_missed(hall: Hall) -> None:
 
 
 def _purge_if_owed(hall: Hall) -> float:
-    if _is_quiet(hall) and _purge(hall).is_owed():
-        _purge(hall).run(is_quiet=True)
-    return _QUIET_POLL_SECONDS
+    _purge(hall).catch_up(is_quiet=_is_quiet(hall))
+    return _CATCH_UP_SECONDS
 
 
 def _is_quiet(hall: Hall) -> bool:

@@ -18,6 +18,7 @@ from greenlet import getcurrent
 
 from playhall.serving.loop import BatchingLoop, ReadBatch
 from playhall.serving.selecting import select_in_parts
+from playhall.slices import LARGE_BYTES, SlicedReader, wait_turn
 from playhall.sockets.streaming import SOCKET, linger
 from playhall.sockets.upgrade import DETACH
 from playhall.tasks import run_logged
@@ -268,10 +269,17 @@ class _HttpProtocol(eventlet.wsgi.HttpProtocol):  # type: ignore[misc]
         self._close = close
         super().__init__(state, server)
 
+    def parse_request(self) -> bool:
+        if self._body is None:  # a connection's first, so that a crowd comes in one by one
+            wait_turn()
+        return bool(super().parse_request())
+
     def get_environ(self) -> dict[str, Any]:
         environ: dict[str, Any] = super().get_environ()
         environ[SOCKET], environ[DETACH] = self.connection, self._detach
-        self._body = environ["eventlet.input"]
+        body = self._body = environ["eventlet.input"]
+        if body.chunked_input or (body.content_length or 0) > LARGE_BYTES:
+            environ["wsgi.input"] = SlicedReader(body)
         return environ
 
     def finish(self) -> None:

@@ -21,6 +21,7 @@ _GUESTS_WEIGHT = 1 / 3  # an address may be a whole school
 _FORGET_SECONDS = 10
 _PATIENCE_SECONDS = 0.004  # for the loop to be idle
 _IDLE_ITERATIONS = 2  # one to read what came during a slice, and one to write the answers
+_COLLECTION_SECONDS = 0.04
 _LARGE_INPUTS = 2
 _RARER_FULL_COLLECTIONS = 20  # while there are large inputs, since each would walk them all
 _LARGE_INPUT_SECONDS = 1.0  # then one more is let in, if all holders wait for something else
@@ -67,7 +68,8 @@ class SliceScheduler:
         self._is_active = False
         self._slice_ends = 0.0
         self._idle_iterations = 0
-        self._paused_at = self._cpu_at_pause = self._owed = 0.0
+        self._paused_at = self._cpu_at_pause = self._owed = self._collect_at = 0.0
+        self._patience = _PATIENCE_SECONDS
         self._used: dict[User, tuple[float, float]] = {}  # seconds, and when it was that many
         self._forget_at = 0.0
         self._users: dict[object, User] = {}  # by the green threads that have a message in hand
@@ -79,13 +81,14 @@ class SliceScheduler:
 
     def give_way(self) -> None:
         """See ``Scheduler``."""
-        now = self._loop.now()
-        if now > self._slice_ends and self._loop.current():
-            if self._is_active:
-                self._wait(self._jobs, now)
-            else:
-                self._activate()
-                self._slice_ends = now + SLICE_SECONDS
+        if (now := self._loop.now()) > self._slice_ends:
+            self._wait_for_slice(self._jobs, now)
+
+    def wait_turn(self) -> None:
+        """See ``Scheduler``."""
+        is_counted = isinstance(self._users.get(self._loop.current()), int)
+        if not is_counted and (now := self._loop.now()) > self._slice_ends:
+            self._wait_for_slice(self._messages, now)
 
     def begin_message(self, user: User) -> bool:
         """See ``Scheduler``. Whoever will first be within their share again goes first."""
@@ -145,6 +148,13 @@ class SliceScheduler:
             self._forget_at, self._used = now + _FORGET_SECONDS, {}
         self._used[user] = used, now
 
+    def _wait_for_slice(self, queue: list[list[Any]], now: float) -> None:
+        if self._is_active:
+            self._wait(queue, now)
+        elif self._loop.current():
+            self._activate()
+            self._slice_ends = now + SLICE_SECONDS
+
     def _wait(self, queue: list[list[Any]], rank: float) -> None:
         if current := self._loop.current():
             if (user := self._users.get(current)) is not None:  # or its next ones would not wait
@@ -172,7 +182,7 @@ class SliceScheduler:
             return
         self._idle_iterations = 0 if loop.has_work() else self._idle_iterations + 1
         try:
-            if loop.now() - self._paused_at > _PATIENCE_SECONDS:
+            if loop.now() - self._paused_at > self._patience:
                 # Only a loop that was busy before the last slice too owes them more than one.
                 owed, self._owed = self._owed, (loop.cpu_time() - self._cpu_at_pause) / 2
                 self._run_slice(max(SLICE_SECONDS, min(owed, self._owed)))
@@ -184,12 +194,18 @@ class SliceScheduler:
 
     def _run_slice(self, seconds: float) -> None:
         now = self._loop.now
-        self._slice_ends = now() + seconds
+        self._slice_ends = ends = now() + seconds
         while (self._jobs or self._messages) and now() <= self._slice_ends:
             queue = next(self._queues)
             if queue and (waiting := heapq.heappop(queue)[2]):
                 waiting.switch()
-        self._idle_iterations = 0
+        # Whoever has waited for a step that could not be sliced must not wait for the next as well.
+        self._idle_iterations, self._patience = 0, _PATIENCE_SECONDS + 2 * max(0, now() - ends)
+        if now() > self._collect_at:
+            # Python counts what is made less what is freed, so jobs that do both would let the
+            # young generations grow until searching them stalls every room.
+            gc.collect(1)
+            self._collect_at = now() + _COLLECTION_SECONDS
         self._note_pause()
 
     def _note_pause(self) -> None:

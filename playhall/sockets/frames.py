@@ -4,13 +4,14 @@ Compression keeps no context between messages, so one frame can be written to ma
 wsproto is slower at both ends (benchmarks/speed/framing.py), and it inflates without a bound.
 """
 
+import io
 import struct
 import zlib
 
 from wsproto.frame_protocol import CloseReason, FrameProtocol, Opcode
 
 from playhall.deflate import compress_open
-from playhall.slices import LARGE_BYTES, admit_large, give_way, sliced
+from playhall.slices import LARGE_BYTES, admit_large, give_way, joined
 
 TEXT, BINARY = int(Opcode.TEXT), int(Opcode.BINARY)  # an enum's members are slow to look up
 DEFLATE = "permessage-deflate; server_no_context_takeover; client_no_context_takeover"
@@ -66,9 +67,9 @@ def long_frame(opcode: int, payload: bytes, *, deflate: bool) -> bytes:
     if not deflate:
         return frame(opcode, payload)
     # Flushed blocks that refer to no earlier ones can simply follow each other.
-    starts = sliced(range(0, len(payload), _DEFLATE_BYTES), 1)
+    starts = range(0, len(payload), _DEFLATE_BYTES)
     blocks = (compress_open(payload[at : at + _DEFLATE_BYTES]) for at in starts)
-    return deflated_frame(opcode, b"".join(blocks))
+    return deflated_frame(opcode, joined(blocks))
 
 
 def close_frame(code: int, reason: str = "") -> bytes:
@@ -141,14 +142,13 @@ class FrameReader:
         return opcode == Opcode.CONTINUATION and bool(self._first)
 
     def _inflate(self, payload: bytes) -> bytes:
-        inflater, parts, size = zlib.decompressobj(-zlib.MAX_WBITS), list[bytes](), 0
+        inflater, whole, size = zlib.decompressobj(-zlib.MAX_WBITS), io.BytesIO(), 0
         payload += _FLUSH_MARK
         try:
             for at in range(0, len(payload), _STEP_BYTES):
                 rest = payload[at : at + _STEP_BYTES]
                 while not inflater.eof and (part := inflater.decompress(rest, _STEP_BYTES)):
-                    parts.append(part)
-                    rest, size = inflater.unconsumed_tail, size + len(part)
+                    rest, size = inflater.unconsumed_tail, size + whole.write(part)
                     if size > self._largest:
                         raise self._too_big()
                     if size > LARGE_BYTES:
@@ -158,7 +158,7 @@ class FrameReader:
                     give_way()
         except zlib.error as error:
             raise Violation(CloseReason.INVALID_FRAME_PAYLOAD_DATA, "Bad deflate data.") from error
-        return b"".join(parts)
+        return whole.getvalue()
 
     def _too_big(self) -> Violation:
         return Violation(CloseReason.MESSAGE_TOO_BIG, f"Send at most {self._largest} bytes.")
@@ -172,5 +172,5 @@ def _unmask(data: bytearray, start: int, end: int, key: bytearray) -> bytes:
 
 
 def _unmask_in_steps(data: bytearray, start: int, end: int, key: bytearray) -> bytes:
-    starts = sliced(range(start, end, _STEP_BYTES), 1)
-    return b"".join(_unmask(data, at, min(at + _STEP_BYTES, end), key) for at in starts)
+    starts = range(start, end, _STEP_BYTES)
+    return joined(_unmask(data, at, min(at + _STEP_BYTES, end), key) for at in starts)

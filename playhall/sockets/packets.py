@@ -11,7 +11,7 @@ import socketio.packet
 from playhall.limits import Limits
 from playhall.refusals import Code, Refusal
 from playhall.schemas import read_json, read_own_json
-from playhall.slices import sliced
+from playhall.slices import sliced, utf8
 from playhall.sockets.frames import TEXT, frame, long_frame
 
 # Every client event reaches a namespace under this one name, so that none can pose as `connect`.
@@ -109,13 +109,13 @@ def read_event(packet: Packet) -> list[Any]:
     return cast("list[Any]", read_own_json(packet.wire[packet.wire.index(b"[") :]))
 
 
-def read_body(text: str, limits: Limits) -> object:
-    """A packet's JSON, or in its place the refusal of it."""
-    size = len(text) if text.isascii() else len(text.encode(errors="replace"))
-    if size > (most := limits.message_bytes):
+def read_body(text: str, limits: Limits, start: int = 0) -> object:
+    """A packet's JSON, which begins at ``start``, or in its place the refusal of it."""
+    data = utf8(text, start)
+    if len(data) > (most := limits.message_bytes):
         return Refusal(Code.TOO_LARGE, "Send at most {most} bytes at once.", most=most)
     try:
-        return read_json(text, limits.json_depth)
+        return read_json(data, limits.json_depth)
     except Refusal as refusal:
         return refusal
 

@@ -14,7 +14,7 @@ from playhall.slices import begin_message, end_message
 
 _PACKETS_PER_POST = 10_000
 _LONGEST_FORM = 16 * 1024  # as JSONP sends, which is slow to decode
-_SEPARATOR = "\x1e"
+_SEPARATOR = b"\x1e"
 
 
 def receive_post(socket: Any, environ: WSGIEnvironment) -> None:
@@ -22,23 +22,23 @@ def receive_post(socket: Any, environ: WSGIEnvironment) -> None:
     length = int(environ.get("CONTENT_LENGTH", "0"))
     if length > socket.server.max_http_buffer_size:
         raise engineio.exceptions.ContentTooLongError
-    body = environ["wsgi.input"].read(length).decode()
-    if body.startswith("d="):
+    body = environ["wsgi.input"].read(length)
+    if body.startswith(b"d="):
         if length > _LONGEST_FORM:
             raise engineio.exceptions.ContentTooLongError
-        [body, *_] = parse_qs(body)["d"]
+        [body, *_] = map(str.encode, parse_qs(body.decode())["d"])
     packets = body.split(_SEPARATOR, _PACKETS_PER_POST) if body else []
     if len(packets) > _PACKETS_PER_POST:
         raise ValueError("Too many packets in one post")
-    for text in packets:
-        begin_message(socket.user, len(text))
+    for data in packets:
+        begin_message(socket.user, len(data))
         try:
-            socket.receive(_packet(text))
+            socket.receive(_packet(data))
         finally:
             end_message()
 
 
-def _packet(text: str) -> engineio.packet.Packet:
-    if text.startswith("b"):
-        return engineio.packet.Packet(encoded_packet=text)
-    return engineio.packet.Packet(int(text[:1]), text[1:])
+def _packet(data: bytes) -> engineio.packet.Packet:
+    if data.startswith(b"b"):
+        return engineio.packet.Packet(encoded_packet=data.decode())
+    return engineio.packet.Packet(int(data[:1]), str(memoryview(data)[1:], "utf-8"))

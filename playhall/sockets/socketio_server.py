@@ -29,6 +29,7 @@ from playhall.languages import Catalogs, known_language
 from playhall.limits import Limits
 from playhall.refusals import Code, Refusal, as_refusal
 from playhall.shares import Quota
+from playhall.slices import wait_turn
 from playhall.sockets.engineio_queues import PollingAdapter
 from playhall.sockets.frames import TEXT, frame
 from playhall.sockets.heartbeat import start_heartbeat, wants_heartbeat
@@ -210,6 +211,7 @@ class SocketIoServer:
 
     def _connect_namespace(self, original: Any, eio_sid: str, path: str | None, auth: Any) -> None:
         """What a connect handler emits arrives before CONNECT, too early for some clients."""
+        wait_turn()
         manager, path = self._server.manager, path or "/"
         is_repeated = manager.sid_from_eio_sid(eio_sid, path) is not None
         environ = self._server.environ.get(eio_sid)
@@ -324,7 +326,7 @@ class SocketIoServer:
         namespace = server.namespace_handlers.get(path)  # "/" lets clients in even without one
         if sid is None or namespace is None or not server.manager.is_connected(sid, path):
             return False
-        incoming = as_incoming(read_body(head.string[head.end() :], self._limits), bool(number))
+        incoming = as_incoming(read_body(head.string, self._limits, head.end()), bool(number))
         reply = partial(self._acknowledge, eio_sid, head[0][2:])
         namespace.trigger_event(INCOMING, sid, incoming, reply)
         return True

@@ -66,14 +66,21 @@ def back_up(settings: Settings, file: Path) -> None:
     }:
         raise BackupError(f"{file} is one of the server's own files. Choose another name.")
     with _explained(f"Cannot back up to {file}"), _scratch_folder(file.parent) as scratch:
-        _copy_databases(live, scratch)
-        draft = scratch / "backup.zip"
-        draft.touch(mode=0o600)
-        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
-            for name in _VERSION_TABLES:
-                archive.write(scratch / name, name)
+        draft = draft_backup(settings, scratch)
         _flush(draft)
         draft.replace(file)
+
+
+def draft_backup(settings: Settings, folder: Path) -> Path:
+    """Make a backup in an empty folder. Nothing is synced, since commits would wait behind that."""
+    draft = folder / "backup.zip"
+    _copy_databases(_live_files(settings), folder)
+    draft.touch(mode=0o600)
+    with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name in _VERSION_TABLES:
+            archive.write(folder / name, name)
+            (folder / name).unlink()
+    return draft
 
 
 def stage(settings: Settings, file: Path) -> None:
@@ -154,6 +161,7 @@ def _copy_databases(live: dict[str, Path], folder: Path) -> None:
             source.execute("SELECT count(*) FROM sqlite_master").fetchall()
         for name, source in sources.items():
             with closing(sqlite3.connect(folder / name)) as copy:
+                copy.execute("PRAGMA synchronous=OFF")
                 source.backup(copy)
             (folder / name).chmod(0o600)
 

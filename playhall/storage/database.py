@@ -126,6 +126,7 @@ class Database:
         Never wait for anything inside it: on SQLite, every other writer waits too.
         """
         group = self._group_commit
+        slices.wait_turn()
         with (
             self._in_line(alone_on),
             self.paused(),

@@ -21,8 +21,8 @@ from playhall.tasks import Tasks
 log = logging.getLogger(__name__)
 # Rewriting a file of this size holds up its writers for a few tenths of a second.
 QUICK_BYTES = 32 * MIB
-# Anyone can make accounts and erase them, so the time that players wait for that is bounded.
-_BYTES_PER_MINUTE = 2 * QUICK_BYTES
+# Anyone can make accounts and erase them, so players are made to wait only this often.
+_REWRITES_PER_MINUTE = 1
 _REWRITTEN, _OWED = "playhall.rewritten", "playhall.rewrite-owed"
 
 
@@ -30,7 +30,7 @@ class Purge:
     """SQLite zeroes what is deleted, but not its log, nor the gaps left by rows that it has moved.
 
     So the log is emptied and the file is rewritten. That stops every move for as long as it takes,
-    so a large main file is rewritten only the first time, or with nobody there to wait.
+    so beside games it is rationed, and a large main file is rewritten only the first time.
     """
 
     def __init__(
@@ -48,23 +48,32 @@ class Purge:
 
     def run(self, *, is_quiet: bool) -> None:
         """Raises ``Unavailable`` if a reader, such as a backup, still needs the log."""
-        database = self._database
-        if database.main.dialect.name != "sqlite":
+        if self._database.main.dialect.name != "sqlite":
             self._vacuum_postgresql()
             return
-        is_due = is_quiet or self._may_hold_up_games() or not self._is_noted(_REWRITTEN)
-        is_done = self._purge(database.bulk, self._checkpoints.paused(), rewrite=True)
-        is_done &= self._purge(database.main, database.paused(), rewrite=is_due)
+        has_turn = is_quiet or self._take_turn()
+        self._purge_both(bulk=has_turn, main=has_turn and (is_quiet or self._is_quick()))
+
+    def catch_up(self, *, is_quiet: bool) -> None:
+        """Do what has been put off, if it can be done now."""
+        if self.is_owed() and (is_quiet or (self._is_quick() and self._take_turn())):
+            self._purge_both(bulk=True, main=True)
+
+    def _purge_both(self, *, bulk: bool, main: bool) -> None:
+        database = self._database
+        is_done = self._purge(database.bulk, self._checkpoints.paused(), rewrite=bulk)
+        is_done &= self._purge(database.main, database.paused(), rewrite=main)
         with database.writing() as session:
             session.execute(delete(DoneRow).filter_by(name=_OWED))
             session.merge(DoneRow(name=_REWRITTEN if is_done else _OWED))
 
-    def _may_hold_up_games(self) -> bool:
+    def _is_quick(self) -> bool:
         size = Path(self._database.main.url.database or "").stat().st_size
-        if size > QUICK_BYTES:
-            return False
+        return size <= QUICK_BYTES or not self._is_noted(_REWRITTEN)
+
+    def _take_turn(self) -> bool:
         try:
-            self._rates.spend("rewrites", _BYTES_PER_MINUTE, cost=size)
+            self._rates.spend("rewrites", _REWRITES_PER_MINUTE)
         except Refusal:
             return False
         return True

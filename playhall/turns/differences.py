@@ -10,7 +10,9 @@ from typing import Any
 import msgspec
 
 from playhall.copy_on_write import RevisedDict
+from playhall.slices import give_way_in_background
 
+_SHORT_SEQUENCE = 16
 _SCALARS = frozenset({str, int, float})
 _Comparer = Callable[[Any, Any], str | None]
 
@@ -82,6 +84,8 @@ def _in_items(labels: Iterable[Any], form: str, values: Any, loaded: Any) -> str
 def _in_sequence(value: Any, loaded: Any) -> str | None:
     if len(value) != len(loaded):
         return ": its length would change"
+    if len(value) > _SHORT_SEQUENCE:
+        give_way_in_background()
     return _in_items(itertools.count(), "[{}]", value, loaded) if value else None
 
 

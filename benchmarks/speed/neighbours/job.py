@@ -54,6 +54,7 @@ class Job:
     ``at_once`` steps run side by side. One that is refused as ``RATE_LIMITED`` is soon tried again,
     and any other refusal fails the job. ``settings`` and ``plugins`` may only make the preparing
     quicker. A job that is not ``by_default`` runs when ``--jobs`` names it, its module or ``all``.
+    One whose heaviest part comes only once in a ``period`` of seconds is measured over that long.
     """
 
     name: str
@@ -62,6 +63,7 @@ class Job:
     by_default: bool = True
     settings: Mapping[str, str] = field(default_factory=dict)
     plugins: tuple[str, ...] = ()
+    period: float = 0
 
 
 async def refused(code: str, attempt: Awaitable[object]) -> None:

@@ -111,7 +111,7 @@ async def _measure(bench: Bench, name: str, job: Job) -> Felt:
         step = await job.prepare(User(bench, server, stack, await new_account(server.port)))
         memory, cpu, began = _reset_peak(server), server.usage().total, time.monotonic()
         room.start()
-        until = time.monotonic() + seconds * _BUSY
+        until = time.monotonic() + max(seconds * _BUSY, job.period * bench.scale)
         steps = sum(await asyncio.gather(*(_repeat(step, until) for _ in range(job.at_once))))
         busy, took = room.stop(), time.monotonic() - began
         cores = (server.usage().total - cpu) / took

@@ -13,13 +13,14 @@ from benchmarks.drill import actions
 from benchmarks.drill.clients import LOOPBACK, Json, Refused, Socket, fetch
 from benchmarks.speed.neighbours.job import Step, User
 from benchmarks.sweep.events.case import MESSAGE_BYTES, Case, attempt, encoded, on_each
-from playhall.schemas import MOST_CONTAINERS
+from playhall.schemas import MOST_CONTAINERS, MOST_KEYS
 
 _NAMESPACES = ("/", "/hangman", "/misterio", "/tictactoe", "/chat")
 _CONTAINER_BYTES = MESSAGE_BYTES // MOST_CONTAINERS + 1
+_KEY_BYTES = MESSAGE_BYTES // MOST_KEYS + 1
 _SHAPES: dict[str, Callable[[int], object]] = {
     "many lists": lambda size: [[0, 0, 0, 0]] * (size // _CONTAINER_BYTES),
-    "many keys": lambda size: {f"{number:x}": 0 for number in range(size // 10)},
+    "many keys": lambda size: [{f"{number:x}": 0 for number in range(size // _KEY_BYTES)}] * 2,
     "deep lists": lambda size: (
         [orjson.Fragment(b"[" * 150 + b"]" * 150)] * (size // _CONTAINER_BYTES // 150)
     ),
@@ -125,7 +126,7 @@ async def _polling(user: User) -> Step:
 
 async def _connecting(user: User) -> Step:
     """Each namespace is joined with the longest query, and ``auth`` of many keys."""
-    auth = {f"{number:x}": "" for number in range(user.scaled(MESSAGE_BYTES // 12))}
+    auth = {f"{number:x}": "" for number in range(user.scaled(MOST_KEYS))}
     query = {f"{number:x}": "" for number in range(user.scaled(1500))}
 
     async def step() -> None:

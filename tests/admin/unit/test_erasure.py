@@ -395,8 +395,7 @@ class TestWithChat:
         memory.tasks.advance(700)
         assert not owed()
 
-    def test_one_erasure_after_another_cannot_keep_the_games_waiting(self, make_hall, monkeypatch):
-        monkeypatch.setattr(purge, "_BYTES_PER_MINUTE", 1)
+    def test_one_erasure_after_another_cannot_keep_the_games_waiting(self, make_hall):
         memory = make_hall(rate_limits=True)
         server, bo = memory.hall.server, Person(memory)
         owed = purge.Purge(server.database, server.checkpoints, memory.tasks, server.rates).is_owed
@@ -408,8 +407,7 @@ class TestWithChat:
         assert owed()
         assert stored(memory, "Quirk") == []
 
-        memory.tasks.advance(61)
-        erase(Person(memory))
+        memory.tasks.advance(121)
         assert not owed()
 
     def test_exports_are_rate_limited(self, make_hall):

@@ -8,7 +8,7 @@ import pytest
 
 from playhall import long_json
 from playhall.refusals import Refusal
-from playhall.schemas import MOST_CONTAINERS, read_json, read_own_json
+from playhall.schemas import MOST_CONTAINERS, MOST_KEYS, read_json, read_own_json
 
 AWKWARD = ['"', "\\", '\\"', "\\\\", ",", "[", "]", "{", "}", ":", "é", "😀", " ", "a"]
 
@@ -41,7 +41,8 @@ def test_whole_and_damaged_texts_are_judged_as_orjson_judges_them(piece_bytes):
         ):
             expected = outcome(orjson.loads, each)
             assert (
-                outcome(lambda it: long_json.parse(it, 50, len(it), piece_bytes), each) == expected
+                outcome(lambda it: long_json.parse(it, 50, len(it), len(it), piece_bytes), each)
+                == expected
             ), each
             seen.add(expected == "invalid")
     assert seen == {True, False}
@@ -52,7 +53,7 @@ def test_whole_and_damaged_texts_are_judged_as_orjson_judges_them(piece_bytes):
     [b"", b"1,2", b"[1,]", b"[,1]", b"[1,,2]", b"[1][2]", b"1],[2", b"[  ]", b'{"a":[1],"a":[2]}'],
 )
 def test_a_cut_beside_a_comma_or_a_bracket_changes_no_verdict(text):
-    assert outcome(lambda it: long_json.parse(it, 50, len(it), 1), text) == outcome(
+    assert outcome(lambda it: long_json.parse(it, 50, len(it), len(it), 1), text) == outcome(
         orjson.loads, text
     )
 
@@ -76,6 +77,29 @@ def test_too_many_arrays_are_refused_before_any_is_built(monkeypatch):
     monkeypatch.setattr(orjson, "loads", None)
     with pytest.raises(Refusal, match="arrays and objects"):
         read_json(arrays(MOST_CONTAINERS + 1), 2)
+
+
+def test_an_object_may_have_only_so_many_keys():
+    def wide(count):
+        return orjson.dumps([dict.fromkeys(map(str, range(count)), 0)])
+
+    assert len(read_json(wide(MOST_KEYS), 2)[0]) == MOST_KEYS
+    assert len(read_own_json(wide(MOST_KEYS + 1))[0]) == MOST_KEYS + 1
+    with pytest.raises(Refusal, match="170000 keys"):
+        read_json(wide(MOST_KEYS + 1), 2)
+
+
+@pytest.mark.parametrize("form", [b'["%b"]', b'{"a":"%b" }', b'{"%b":""}', b'{"%b":1}', b'"%b" 1'])
+def test_a_long_string_is_cut_between_its_characters(form):
+    dice, seen = random.Random(1), set()
+    whole = [rb"\ud83d\ude00", rb"\u00e9", rb"\\", rb"\"", "é".encode(), "😀".encode(), b"u"]
+    for broken in (b"", b"", b"", rb"\ud83d", rb"\ude00", b"\xc3", b"\n", b"\\") * 20:
+        parts = [*dice.choices(whole, k=12), broken]
+        text = form % b"".join(dice.sample(parts, len(parts)))
+        expected = outcome(orjson.loads, text)
+        assert outcome(lambda it: long_json.parse(it, 50, 9, 9, 1), text) == expected, text
+        seen.add(expected == "invalid")
+    assert True in seen
 
 
 def test_a_refused_body_is_freed_without_the_garbage_collector(memory):

@@ -17,6 +17,7 @@ from playhall.schemas import MOST_CONTAINERS
 _BODY_BYTES = 1_048_576
 _PARTY = 300
 _SLOW_CLIENTS, _SLOW_BYTES, _SLOW_PAUSE = 200, 16 * 1024, 0.05
+_REWRITE_PERIOD = 60
 _MANY_ACCOUNTS = {"PLAYHALL_LIMIT_ACCOUNTS_PER_MINUTE": "1000"}
 
 
@@ -134,10 +135,12 @@ JOBS = [
     Job("a body of nested lists", _nested_lists, at_once=4),
     Job("saving a word list", _word_list),
     Job("starting a large party's games", _party_games, settings=_MANY_ACCOUNTS),
-    Job("erasing accounts", _erasure),
+    Job("erasing accounts", _erasure, period=_REWRITE_PERIOD),
     _filled("ten spreadsheets of scores", _SPREADSHEET, at_once=10),
     _filled("a backup", partial(_stored, "/api/admin/backup", "admin")),
-    _filled("erasing on a full server", _erasure_among_much, by_default=False),
+    _filled(
+        "erasing on a full server", _erasure_among_much, by_default=False, period=_REWRITE_PERIOD
+    ),
     Job("slow uploads", _slow_upload, _SLOW_CLIENTS, by_default=False),
     Job("slow downloads", _slow_download, _SLOW_CLIENTS, by_default=False),
     Job("a body of unknown fields", _unknown_fields, by_default=False),
