@@ -69,7 +69,7 @@ def give_way() -> None:
 def wait_turn() -> None:
     """Before a step that is no move and takes milliseconds, such as letting someone in.
 
-    One alone does not wait. Many at once go one by one, whoever they are for.
+    One alone does not wait. Many at once go a few at a time, whoever they are for.
     """
     if _scheduler and not (_is_uninterrupted.get() or _is_in_foreground.get() or _background.get()):
         _scheduler.wait_turn()

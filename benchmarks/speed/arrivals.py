@@ -17,6 +17,7 @@ SHAPE = {"width": CROWD.width, "height": CROWD.height, "colors": CROWD.colors}
 AT_ONCE = 250
 
 _FEW, _MANY = 400, 4000
+_SMALL_CROWDS = 4  # in each round, since one is over too soon to be measured well
 _MOST_ROUNDS = 3
 _PEER = "socketio"
 _GUESTS, _ACCOUNTS, _WHOLE = "guests", "accounts", "guests who are told of everyone"
@@ -33,14 +34,18 @@ class _Costs:
     arriving: dict[int, list[float]] = field(default_factory=dict)
     leaving: dict[int, list[float]] = field(default_factory=dict)
 
-    def measure(self, count: int) -> None:
+    def measure(self, count: int, crowds: int = 1) -> None:
+        arriving, leaving = zip(*(self._come_and_go(count) for _ in range(crowds)), strict=True)
+        self.arriving.setdefault(count, []).append(statistics.mean(arriving))
+        self.leaving.setdefault(count, []).append(statistics.mean(leaving))
+
+    def _come_and_go(self, count: int) -> tuple[float, float]:
         self.generator.order("renew")
         before = self.server.usage().total
         self.generator.order("arrive", {"count": count, "atOnce": AT_ONCE})
         between = self.server.usage().total
         self.generator.order("leave")
-        self.arriving.setdefault(count, []).append(between - before)
-        self.leaving.setdefault(count, []).append(self.server.usage().total - between)
+        return between - before, self.server.usage().total - between
 
 
 def arrivals(bench: Bench) -> Findings:
@@ -62,7 +67,7 @@ def arrivals(bench: Bench) -> Findings:
             replace(costs, arriving={}, leaving={}).measure(many if name == _PEER else few)
         for _ in range(bench.runs):
             for costs in kinds.values():
-                costs.measure(few)
+                costs.measure(few, bench.scaled(_SMALL_CROWDS))
                 costs.measure(many)
     node = kinds.pop(_PEER, None)
     return Findings(

@@ -270,7 +270,7 @@ class _HttpProtocol(eventlet.wsgi.HttpProtocol):  # type: ignore[misc]
         super().__init__(state, server)
 
     def parse_request(self) -> bool:
-        if self._body is None:  # a connection's first, so that a crowd comes in one by one
+        if self._body is None:  # a connection's first, since a crowd may be coming in
             wait_turn()
         return bool(super().parse_request())
 

@@ -15,13 +15,14 @@ from typing import Any, Protocol
 from playhall.slices import User, drain
 
 SLICE_SECONDS = 0.0005
+_TURNS_SECONDS = 0.003  # a slice for `wait_turn`, so that a few newcomers can share a commit
 # A user's time on the loop fades by a factor of e in _FADE_SECONDS, so a tenth of the loop is free.
 _FADE_SECONDS, _FREE_SECONDS = 0.025, 0.0025
 _GUESTS_WEIGHT = 1 / 3  # an address may be a whole school
 _FORGET_SECONDS = 10
 _PATIENCE_SECONDS = 0.004  # for the loop to be idle
 _IDLE_ITERATIONS = 2  # one to read what came during a slice, and one to write the answers
-_COLLECTION_SECONDS = 0.04
+_COLLECTION_SECONDS = 0.02
 _LARGE_INPUTS = 2
 _RARER_FULL_COLLECTIONS = 20  # while there are large inputs, since each would walk them all
 _LARGE_INPUT_SECONDS = 1.0  # then one more is let in, if all holders wait for something else
@@ -66,7 +67,7 @@ class SliceScheduler:
         self._queues = itertools.cycle((self._jobs, self._messages))
         self._numbers = itertools.count()
         self._is_active = False
-        self._slice_ends = 0.0
+        self._slice_began = self._slice_ends = 0.0
         self._idle_iterations = 0
         self._paused_at = self._cpu_at_pause = self._owed = self._collect_at = 0.0
         self._patience = _PATIENCE_SECONDS
@@ -89,6 +90,7 @@ class SliceScheduler:
         is_counted = isinstance(self._users.get(self._loop.current()), int)
         if not is_counted and (now := self._loop.now()) > self._slice_ends:
             self._wait_for_slice(self._messages, now)
+            self._slice_ends = max(self._slice_ends, self._slice_began + _TURNS_SECONDS)
 
     def begin_message(self, user: User) -> bool:
         """See ``Scheduler``. Whoever will first be within their share again goes first."""
@@ -194,7 +196,8 @@ class SliceScheduler:
 
     def _run_slice(self, seconds: float) -> None:
         now = self._loop.now
-        self._slice_ends = ends = now() + seconds
+        self._slice_began = now()
+        self._slice_ends = ends = self._slice_began + seconds
         while (self._jobs or self._messages) and now() <= self._slice_ends:
             queue = next(self._queues)
             if queue and (waiting := heapq.heappop(queue)[2]):
@@ -202,11 +205,18 @@ class SliceScheduler:
         # Whoever has waited for a step that could not be sliced must not wait for the next as well.
         self._idle_iterations, self._patience = 0, _PATIENCE_SECONDS + 2 * max(0, now() - ends)
         if now() > self._collect_at:
-            # Python counts what is made less what is freed, so jobs that do both would let the
-            # young generations grow until searching them stalls every room.
-            gc.collect(1)
+            _keep_young_few()
             self._collect_at = now() + _COLLECTION_SECONDS
         self._note_pause()
 
     def _note_pause(self) -> None:
         self._paused_at, self._cpu_at_pause = self._loop.now(), self._loop.cpu_time()
+
+
+def _keep_young_few() -> None:
+    """The collector counts what is made less what is freed, so jobs that do both escape it.
+
+    Its next search would then be of all that they have made, and stall every room.
+    """
+    if len(gc.get_objects(0)) > 2 * gc.get_threshold()[0]:
+        gc.collect(1)

@@ -32,7 +32,7 @@ from playhall.shares import Quota
 from playhall.slices import wait_turn
 from playhall.sockets.engineio_queues import PollingAdapter
 from playhall.sockets.frames import TEXT, frame
-from playhall.sockets.heartbeat import start_heartbeat, wants_heartbeat
+from playhall.sockets.heartbeat import drop_silent_clients, start_heartbeat, wants_heartbeat
 from playhall.sockets.multicast import Multicast
 from playhall.sockets.open_connections import (
     OpenConnection,
@@ -123,6 +123,7 @@ class SocketIoServer:
             "queue": partial(PollingAdapter, limits.queued_bytes),
             "queue_empty": queue.Empty,
         }
+        eio._service_task = partial(drop_silent_clients, eio)
         eio._handle_connect = partial(self._handshake, eio._handle_connect)
         eio.handlers["connect"] = partial(self._open, eio.handlers["connect"])
         eio.handlers["disconnect"] = partial(self._close, eio.handlers["disconnect"])

@@ -196,11 +196,11 @@ def test_a_backup_restores_all_that_was_acknowledged(memory, admin, ada, tmp_pat
 def test_backups_are_made_one_at_a_time(memory, admin, monkeypatch):
     meanwhile = []
 
-    def offload(job):
+    def draft(*arguments, original=backups.draft_backup):
         meanwhile.append(admin.request("GET", "/api/admin/backup").status_code)
-        return job()
+        return original(*arguments)
 
-    monkeypatch.setattr(memory.tasks, "offload", offload)
+    monkeypatch.setattr(backups, "draft_backup", draft)
     with admin.request("GET", "/api/admin/backup") as answer:
         assert (answer.status_code, meanwhile) == (200, [429])
 

@@ -1,5 +1,6 @@
 """The scheduler of long jobs and busy users, on a loop and a clock that the test moves."""
 
+import io
 from types import SimpleNamespace
 
 import greenlet
@@ -7,6 +8,7 @@ import pytest
 from websocket import ABNF
 
 from playhall import slices
+from playhall.events import Events
 from playhall.serving import scheduler
 from playhall.serving.scheduler import SLICE_SECONDS, SliceScheduler
 from playhall.sockets import websocket
@@ -76,6 +78,64 @@ def test_a_job_waits_for_an_idle_loop_but_still_gets_a_third_of_a_busy_one(loop)
     for expected in SLICE_SECONDS, 0.01, 0.01:
         loop.time += 0.02
         assert loop.iterate() == pytest.approx(expected, abs=SLICE_SECONDS)
+
+
+def arrive(loop, done, seconds=0.002):
+    def work():
+        slices.wait_turn()
+        loop.time += seconds
+        done.append(seconds)
+
+    greenlet.greenlet(work).switch()
+
+
+def test_one_arrival_never_waits_and_a_crowd_comes_in_a_few_at_a_time(loop):
+    done = []
+    for _ in range(50):
+        arrive(loop, done)
+    assert len(done) == 1
+    assert max(loop.finish()) == pytest.approx(0.004)
+    assert len(done) == 50
+
+
+def test_a_listener_never_waits_for_a_turn(loop):
+    done, events = [], Events()
+    arrive(loop, done)
+    events.listen(str, lambda event: slices.wait_turn() or done.append(event))
+    greenlet.greenlet(events.publish).switch("heard")
+    assert done == [0.002, "heard"]
+
+
+def test_a_busy_loop_is_not_held_twice_running_by_steps_that_cannot_be_sliced(loop):
+    done, loop.is_busy = [], True
+    for _ in range(3):
+        arrive(loop, done, 0.01)
+    held = []
+    for pause in (0.005, 0.015, 0.015):
+        loop.time += pause
+        held.append(round(loop.iterate(), 3))
+    assert held == [0.01, 0, 0.01]
+
+
+def test_a_stream_is_read_in_slices(loop):
+    data, read = bytes(range(256)) * 1024, []
+    reader = slices.SlicedReader(io.BytesIO(data))
+    assert [reader.read(3), reader.read(100_000), reader.read(), reader.read(1)] == [
+        data[:3],
+        data[3:100_003],
+        data[100_003:],
+        b"",
+    ]
+
+    def slowly(size, stream=io.BytesIO(data)):  # noqa: B008
+        loop.time += SLICE_SECONDS * 2
+        return stream.read(size)
+
+    reader = slices.SlicedReader(SimpleNamespace(read=slowly))
+    greenlet.greenlet(lambda: read.append(reader.read())).switch()
+    assert not read
+    loop.finish()
+    assert read == [data]
 
 
 def spend(loop, user, seconds):
