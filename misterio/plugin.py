@@ -17,6 +17,7 @@ MISTERIO = TurnGame(
     status=game.status,
     view=views.view,
     add_secrets=views.add_secrets,
+    log="log",
     moves=moves.moves,
     resample=resample,
     think=bots.think,

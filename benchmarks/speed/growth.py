@@ -4,6 +4,7 @@ import asyncio
 import random
 import sqlite3
 import string
+import time
 from contextlib import ExitStack, closing
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ _LISTINGS_A_SECOND = 20
 class _Sizes(NamedTuple):
     sent: float
     stored: float
+    microseconds: float
 
 
 def growth(bench: Bench) -> Findings:
@@ -43,7 +45,9 @@ def growth(bench: Bench) -> Findings:
             IN_PROPORTION,
             f"{late:,.0f} against {early:,.0f} at {lengths[0]} turns",
         )
-        for what, early, late in zip(("a replay's bytes", "stored bytes"), short, long, strict=True)
+        for what, early, late in zip(
+            ("a replay's bytes", "stored bytes", "a replay's µs"), short, long, strict=True
+        )
     ]
     return Findings(verdicts if bench.borrowed else [*verdicts, _listing(bench)])
 
@@ -81,7 +85,9 @@ def _sizes(bench: Bench, stack: ExitStack, server: Server, turns: int) -> _Sizes
         query = "SELECT sum(length(record) + length(events)) FROM steps WHERE room_id = ?"
         with closing(sqlite3.connect(server.folder / "playhall.sqlite3")) as db:
             [(stored,)] = db.execute(query, [room_id])
-    return _Sizes(sent / turns, stored / turns)
+    began = time.perf_counter()  # of a second reading, when the worker has started
+    asyncio.run(read_replay(server.port, room_id))
+    return _Sizes(sent / turns, stored / turns, (time.perf_counter() - began) * 1e6 / turns)
 
 
 def _listing(bench: Bench) -> Verdict:

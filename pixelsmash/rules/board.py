@@ -245,9 +245,10 @@ class Board:
         tiles = [self.owner.ravel()[tile * TILE_PIXELS :][:TILE_PIXELS] for tile in self.tiles]
         is_on_board, is_forgotten = np.zeros((2, 2**16), bool)
         for tile in sliced(tiles, 4):
-            is_on_board[tile] = True
+            is_on_board[tile[tile != NOBODY]] = True  # comparing is far quicker than indexing
         if forgotten := self.owners.make_room({*np.flatnonzero(is_on_board).tolist(), *keep}):
             is_forgotten[forgotten] = True
             for tile in sliced(tiles, 4):
-                tile[is_forgotten[tile]] = NOBODY
+                owned = np.flatnonzero(tile != NOBODY)
+                tile[owned[is_forgotten[tile[owned]]]] = NOBODY
             self._note_all_owners()

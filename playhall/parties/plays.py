@@ -26,12 +26,13 @@ from playhall.rooms.members import MemberLeft
 from playhall.rooms.model import Draft, Origin, Room
 from playhall.rooms.tables import NOT_OVER, RoomRow
 from playhall.schemas import ROOM_NAME_LENGTH, invalid
-from playhall.slices import sliced
+from playhall.slices import set_background, sliced
 from playhall.tasks import KeyedLocks
 from playhall.tokens import fingerprint
 
 _CLOSED_AT_ONCE = 5
 _ROOMS_ASKED = 8
+_FULL_PARTIES_PER_MINUTE = 3
 # Each room keeps its own copy of the options, and all are written in one transaction.
 _MOST_OPTIONS_BYTES = 16 * MIB
 
@@ -82,6 +83,9 @@ class Plays:
         with self._starting(party.id), suppress(_Repeat):
             _follow(play, progress.latest_play(hall, party.id))
             members = hall.members.accounts_in(party.id)
+            # All are seated in one transaction, for which every other room's moves wait.
+            most = _FULL_PARTIES_PER_MINUTE * hall.settings.limits.party_members
+            hall.server.rates.spend(("seats", origin.network), most, cost=len(members))
             groups = divide(self._players(members, leader, wish), setup.fewest, setup.most)
             drafts = _drafts(party, setup, groups, leader)
             with hall.server.bus.exclusive(f"party:{party.id}"):
@@ -188,6 +192,7 @@ class Plays:
     def _close_old_rooms(self, party_id: str, before: int) -> None:
         """Unfinished games go once two more have started, or they would fill members' lists."""
         hall = self._hall
+        set_background("closing rooms")
         old = (
             select(PlayRoomRow.room_id)
             .join(PlayRow, progress.OF_ITS_PLAY)

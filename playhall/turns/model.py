@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from random import Random
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar, get_type_hints
 
 import msgspec
 
@@ -315,11 +315,15 @@ class TurnGame(Generic[State]):
     report: Callable[[State], Report | None] | None = None
     # For a large state: a copy that shares every part which the rules never change in place.
     copy: Callable[[State], State] | None = None
+    # A list in the state that the view's list of that name begins with, line for line.
+    log: str | None = None
 
     def __post_init__(self) -> None:
         """Refuse at once what could only fail in a room."""
         if self.copy and (self.status or self.keeps_replays or self.hears_chat or self.relay):
             raise ValueError(f"{self.name}: copy goes with no status, replays, chat or relay.")
+        if self.log and self.log not in get_type_hints(self.state):
+            raise ValueError(f"{self.name}: log must name a field of the state.")
         if self.players and not callable(self.players):
             fewest, most = self.players
             if not 1 <= fewest <= most:

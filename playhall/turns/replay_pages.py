@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import msgspec
 import orjson
 
-from playhall.turns import changes, packing
+from playhall.turns import packing
 from playhall.turns import record as records
+from playhall.turns.changed_steps import ChangedSteps, LoggedSteps
 from playhall.turns.model import Event, Json, TurnGame
 from playhall.turns.packing import Packed
 from playhall.turns.snapshots import Snapshot
@@ -62,19 +63,20 @@ class PageJob:
         return Page(b",".join(made), len(made), next((s for s in seats if s is not None), None))
 
     def _shown(self) -> Iterator[tuple[int | None, bytes]]:
-        base, unpacked = packing.unpack_last(self.lead_in), 0
-        before = orjson.loads(orjson.dumps(self._seen(base)[1])) if base and self.as_changes else {}
+        base, unpacked, show = packing.unpack_last(self.lead_in), 0, self._seen
+        if self.as_changes:
+            log, version = self.game.log, self.game.version
+            show = (LoggedSteps(show, log, version) if log else ChangedSteps(show)).next
+            if base:
+                show(base)
         for packed, stored_events in self.steps:
             base = packing.unpack(packed, base)
-            seat, seen = self._seen(base)
+            seat, seen = show(base)
             events = [
                 {"name": event.name, "data": event.data}
                 for event in msgspec.json.decode(stored_events, type=list[Event])
                 if seat in event.to
             ]
-            if self.as_changes:
-                now = orjson.loads(orjson.dumps(seen))
-                seen, before = {"changes": changes.between(before, now)}, now
             yield seat, orjson.dumps(seen | {"events": events})
             if (unpacked := unpacked + len(base)) >= _MOST_UNPACKED_BYTES:
                 return

@@ -72,6 +72,10 @@ async def _referee(user: User) -> Step:
     brief = _placard(actor, cards, 1)
     memory = encoded([[]] * user.scaled(MIB // 3 - 1))
 
+    async def allow() -> None:
+        request = await referee.latest("request")
+        await referee.call("verdict", {"id": request["id"], "ok": True})
+
     async def step() -> None:
         await referee.call("update", documents[0].decode())
         await referee.call("placard", placard)
@@ -81,10 +85,7 @@ async def _referee(user: User) -> Step:
         [card, *_] = await _cards_of(user, made["id"])
         for event, payload in ("play", {"card": card}), ("press", {"button": "0"}):
             referee.events.pop("request", None)
-            asking = asyncio.ensure_future(player.call(event, payload))
-            request = await referee.latest("request")
-            await referee.call("verdict", {"id": request["id"], "ok": True})
-            await asking
+            await asyncio.gather(player.call(event, payload), allow())
 
     return step
 

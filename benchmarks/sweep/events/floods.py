@@ -59,7 +59,7 @@ async def _polling(user: User) -> Step:
 
     async def step() -> None:
         (await fetch(user.port, "POST", path, b"3\x1e" + body)).accepted()
-        while b"UNKNOWN_EVENT" not in (await fetch(user.port, "GET", path)).accepted():
+        while b"431[" not in (await fetch(user.port, "GET", path)).accepted():
             pass
 
     return step

@@ -7,6 +7,7 @@ from misterio.client import MisterioClient
 from playhall.kit import Caller
 from tests.harness.chatting import post
 from tests.misterio.unit.mansion import ENVELOPE, HANDS, Mansion
+from tests.playhall.unit.test_replays import by_changes
 
 NO, WRONG = {"response": "negative"}, ENVELOPE._asdict() | {"room": "Garage"}
 
@@ -114,6 +115,7 @@ def test_a_rematch_returns_to_the_lobby_with_the_same_host_and_a_replay(memory, 
         None,
     )
     assert [step["view"]["envelope"] is None for step in public] == [True] * 5 + [False]
+    assert by_changes(ada, match.id) == own
 
 
 def test_a_players_chat_and_the_rooms_topic_hear_each_other(memory, ada):

@@ -4,6 +4,7 @@ import itertools
 
 import pytest
 
+from playhall.limits import Limits
 from playhall.parties.groups import divide
 from playhall.refusals import Refusal
 from playhall.rooms.results import Place, RoundResult, scores_of
@@ -178,3 +179,15 @@ def test_partners_are_not_rivals_and_losing_together_halves_the_score():
 
     assert scores_of(RoundResult(1, pairs)) == [100, 100, 0, 0]
     assert scores_of(RoundResult(1, [Place(None, 1), Place(None, 2)])) == [50, 0]
+
+
+def test_a_full_party_cannot_be_seated_again_and_again(make_hall):
+    memory = make_hall(rate_limits=True, limits=Limits(party_members=4))
+    party = PartyOf(memory, 4)
+    for _ in range(3):
+        party.play("misterio")
+
+    path = f"/api/parties/{party.id}/play"
+    assert party.leader.request("POST", path, game="hangman").status_code == 429
+    memory.tasks.advance(21)
+    assert party.leader.request("POST", path, game="hangman").status_code == 201

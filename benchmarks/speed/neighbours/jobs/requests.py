@@ -15,10 +15,10 @@ from benchmarks.sweep.stored import words
 from playhall.schemas import MOST_CONTAINERS
 
 _BODY_BYTES = 1_048_576
-_PARTY = 300
+_PARTY, _FULL_PARTY = 300, 1000
 _SLOW_CLIENTS, _SLOW_BYTES, _SLOW_PAUSE = 200, 16 * 1024, 0.05
-_REWRITE_PERIOD = 60
-_MANY_ACCOUNTS = {"PLAYHALL_LIMIT_ACCOUNTS_PER_MINUTE": "1000"}
+_MINUTE = 60  # of the rates for rewriting the database, and for seating parties
+_MANY_ACCOUNTS = {"PLAYHALL_LIMIT_ACCOUNTS_PER_MINUTE": "2000"}
 
 
 async def _unknown_fields(user: User) -> Step:
@@ -67,7 +67,7 @@ async def _erasure(user: User) -> Step:
 
 async def _party(user: User) -> str:
     party = await user.rest("/api/parties", {})
-    for _ in range(user.scaled(_PARTY) - 1):
+    for _ in range(user.scaled(_FULL_PARTY) - 1):
         uuid = await new_account(user.port)
         await rest(user.port, "/api/parties/join", {"code": party["code"]}, uuid)
     return f"/api/parties/{party['id']}"
@@ -134,13 +134,11 @@ JOBS = [
     Job("a page on 50 connections", partial(_get, "/"), at_once=50),
     Job("a body of nested lists", _nested_lists, at_once=4),
     Job("saving a word list", _word_list),
-    Job("starting a large party's games", _party_games, settings=_MANY_ACCOUNTS),
-    Job("erasing accounts", _erasure, period=_REWRITE_PERIOD),
+    Job("starting a large party's games", _party_games, settings=_MANY_ACCOUNTS, period=_MINUTE),
+    Job("erasing accounts", _erasure, period=_MINUTE),
     _filled("ten spreadsheets of scores", _SPREADSHEET, at_once=10),
     _filled("a backup", partial(_stored, "/api/admin/backup", "admin")),
-    _filled(
-        "erasing on a full server", _erasure_among_much, by_default=False, period=_REWRITE_PERIOD
-    ),
+    _filled("erasing on a full server", _erasure_among_much, by_default=False, period=_MINUTE),
     Job("slow uploads", _slow_upload, _SLOW_CLIENTS, by_default=False),
     Job("slow downloads", _slow_download, _SLOW_CLIENTS, by_default=False),
     Job("a body of unknown fields", _unknown_fields, by_default=False),
