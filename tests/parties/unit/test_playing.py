@@ -4,7 +4,6 @@ import itertools
 
 import pytest
 
-from playhall.limits import Limits
 from playhall.parties.groups import divide
 from playhall.refusals import Refusal
 from playhall.rooms.results import Place, RoundResult, scores_of
@@ -182,7 +181,7 @@ def test_partners_are_not_rivals_and_losing_together_halves_the_score():
 
 
 def test_a_full_party_cannot_be_seated_again_and_again(make_hall):
-    memory = make_hall(rate_limits=True, limits=Limits(party_members=4))
+    memory = make_hall(rate_limits=True, limits={"party_members": 4})
     party = PartyOf(memory, 4)
     for _ in range(3):
         party.play("misterio")
