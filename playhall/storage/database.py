@@ -6,6 +6,7 @@ is waiting for. On PostgreSQL they are the same database.
 
 import json
 import sqlite3
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -68,6 +69,8 @@ class Database:
         self._outages = Outages("The database")
         self._background_reads = BackgroundReads()
         self._lines = KeyedLocks()
+        self._querying = threading.Lock()
+        self._reader: Connection | None = None
         variable = "PLAYHALL_DATABASE_URL" if settings.database_url else "PLAYHALL_DATA_DIR"
         try:
             self.main, self.bulk = _open(app, *database_urls(settings))
@@ -116,8 +119,14 @@ class Database:
     def query(self, statement: Statement, **values: object) -> Sequence[Sequence[Any]]:
         """The rows of one query, with no ORM, for what a crowd asks as it arrives."""
         slices.give_way_in_background()
-        with self.guarded(), self.main.connect() as connection:
-            return statement.rows(connection, **values)
+        with self.guarded():
+            if not self._group_commit:
+                with self.main.connect() as connection:
+                    return statement.rows(connection, **values)
+            with self._querying:  # on SQLite, taking one from the pool costs more than the query
+                if self._reader is None or self._reader.closed:
+                    self._reader = self.main.connect()
+                return statement.rows(self._reader, **values)
 
     @contextmanager
     def writing(self, alone_on: str | None = None) -> Iterator[Session]:
@@ -201,6 +210,9 @@ class Database:
         """Close the pooled connections."""
         if self._group_commit:
             self._group_commit.close()
+        with self._querying:
+            if self._reader:
+                self._reader.close()
         self.main.dispose()
         self.bulk.dispose()
 
