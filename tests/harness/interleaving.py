@@ -43,6 +43,8 @@ class InterleavedTasks(memory.ManualTasks):
             for _ in range(self.dice.choice((1, 1, 1, 4))):
                 self.wait()
 
+    wait_turn = give_way
+
     def wait(self):
         if getcurrent() is not self._test:
             self._test.switch()
