@@ -12,6 +12,7 @@ MOST_MOMENTS = 100
 _LEAST_MOMENTS = 3  # the present, and both sides of an action
 _KEPT_ACTIONS = 20
 _ACTION_SECONDS = 7 * 24 * 3600
+_MOST_JOINED_BYTES = 2_000_000  # every room's commit waits while the disk takes a large write
 
 
 def parts_to_drop(
@@ -31,13 +32,15 @@ def parts_to_drop(
 def segments_to_join(sizes: Mapping[str, int], most_bytes: int, pixels: int) -> list[str]:
     """The newest, as far back as they outweigh the next older, or all once they are too large.
 
-    So each write is rewritten only a logarithmic number of times.
+    So each write is rewritten only a logarithmic number of times. Large ones are left apart.
     """
     names = sorted(of_kind(JOURNAL, sizes), key=lambda name: int(name.partition("/")[2]))
     if sum(map(sizes.__getitem__, names)) > most_bytes + ROW_BYTES * pixels:
         return names
     start, newer = len(names), 0
     for at in reversed(range(len(names))):
+        if newer + sizes[names[at]] > _MOST_JOINED_BYTES:
+            break
         if sizes[names[at]] <= newer:
             start = at
         newer += sizes[names[at]]

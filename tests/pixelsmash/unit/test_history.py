@@ -360,3 +360,20 @@ def test_any_history_gives_the_picture_of_the_writes_that_still_count(memory, se
         assert (
             list(zip(story.room.row(), story.room.row("status"), strict=True)) == story.expected()
         )
+
+
+@pytest.mark.parametrize(
+    ("kilobytes", "joined"),
+    [
+        ([8, 2, 1, 1], [2, 1, 1]),
+        ([3000, 3000, 3000], []),
+        ([1500, 900, 500, 500], [900, 500, 500]),
+        ([3000] * 11, [3000] * 11),
+    ],
+)
+def test_large_stretches_of_the_journal_are_joined_only_once_it_is_over_its_budget(
+    kilobytes, joined
+):
+    sizes = {f"journal/{position}": size * 1000 for position, size in enumerate(kilobytes)}
+    names = thinning.segments_to_join(sizes, 30_000_000, 100)
+    assert [sizes[name] // 1000 for name in names] == joined
