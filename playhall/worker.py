@@ -12,7 +12,7 @@ import signal
 import subprocess
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
@@ -20,6 +20,7 @@ import cloudpickle
 
 T = TypeVar("T")
 _NICENESS = 15
+_YIELD_SECONDS = 0.0005
 
 
 class JobError(Exception):
@@ -113,11 +114,33 @@ def _serve() -> None:
         while True:
             packed, seconds = pickle.load(sys.stdin.buffer)  # noqa: S301
             faulthandler.dump_traceback_later(seconds, exit=True)
-            answer = _run(packed)
+            with _yielding_often():
+                answer = _run(packed)
             faulthandler.cancel_dump_traceback_later()
             pickle.dump(answer, answers)
             answers.flush()
     os._exit(0)  # a flush at exit would complain of the server that has gone
+
+
+@contextlib.contextmanager
+def _yielding_often() -> Iterator[None]:
+    """On a core that they share, Linux would have the server wait 4 ms for each busy worker."""
+    if sys.platform != "linux":
+        yield
+        return
+
+    def yield_core(*_: object) -> None:
+        os.sched_yield()
+        # Only now, since a repeating timer would run this again inside itself while it waits.
+        signal.setitimer(signal.ITIMER_REAL, _YIELD_SECONDS)
+
+    signal.signal(signal.SIGALRM, yield_core)
+    signal.siginterrupt(signal.SIGALRM, False)
+    signal.setitimer(signal.ITIMER_REAL, _YIELD_SECONDS)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGALRM, lambda *_: None)
 
 
 def _run(packed: bytes) -> bytes:

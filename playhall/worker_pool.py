@@ -50,6 +50,7 @@ class WorkerPool:
         self._idle: list[tuple[float, Worker]] = []
         self._is_closed = False
         self._lock = threading.Lock()
+        self._starting = threading.Lock()
         self._wake = tasks.loop(self._end_idle)
 
     def submit(self, job: Job) -> None:
@@ -130,15 +131,18 @@ class WorkerPool:
         if self._is_closed:
             raise Unavailable
         worker = self._running[job]
-        if worker is None or not worker.is_alive:
-            worker = self._running[job] = self._tasks.start_worker()
         try:
+            if worker is None or not worker.is_alive:
+                with self._starting:  # until it runs a job, a worker never yields its core
+                    worker = self._running[job] = self._tasks.start_worker()
+                    worker.call(bool, self._seconds)
             if not self._is_closed:  # while the worker started
                 return worker.call(run, self._seconds)
         except JobError:
             if not self._is_closed:
                 raise
-        worker.close()
+        if worker:
+            worker.close()
         raise Unavailable
 
     def _release(self, job: Job | _Turn) -> None:

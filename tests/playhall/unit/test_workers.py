@@ -1,7 +1,10 @@
 """Jobs in other processes, and how the processes are shared."""
 
 import os
+import sys
 import threading
+import time
+import traceback
 
 import pytest
 
@@ -36,6 +39,24 @@ def test_a_job_that_never_ends_ends_its_process(worker):
 def test_a_job_that_cannot_be_copied_still_runs(worker):
     lock = threading.Lock()
     assert worker.call(lambda: (lock.locked(), os.getpid()), 60) == (False, os.getpid())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only there does a worker yield")
+def test_a_busy_job_yields_its_core_again_and_again_however_long_each_wait_is(worker):
+    def spin():
+        depths = []
+
+        def wait_for_the_core():
+            depths.append(len(traceback.extract_stack()))
+            time.sleep(0.003)
+
+        os.sched_yield = wait_for_the_core
+        while len(depths) < 40:
+            pass
+        return depths
+
+    depths = worker.call(spin, 30)
+    assert max(depths) - min(depths) < 20
 
 
 class Workers(ManualTasks):
@@ -78,6 +99,32 @@ def test_a_job_that_is_no_longer_wanted_loses_its_worker_unless_it_ends_soon(sec
     pool.submit(Job(int, lambda *_: None, {}))
     tasks.advance(1)
     assert len(tasks.open) == 1
+
+
+def test_a_worker_starts_only_once_the_one_before_it_has_answered():
+    tasks, steps = Workers(), []
+    pool = WorkerPool(tasks, 3, 20)
+
+    def ask():
+        with pool.turn({}) as call:
+            call(int)
+
+    class SlowToStart(InlineWorker):
+        def __init__(self):
+            steps.append("started")
+
+        def call(self, job, _seconds):
+            if job is not int:
+                wait_until(lambda: len(pool._running) > 1 or "answered" in steps, "both callers")
+                steps.append("answered")
+
+    tasks.start_worker = SlowToStart
+    callers = [threading.Thread(target=ask) for _ in range(2)]
+    for caller in callers:
+        caller.start()
+    for caller in callers:
+        caller.join()
+    assert steps == ["started", "answered"] * 2
 
 
 def test_a_caller_waits_for_its_turn_and_is_refused_once_the_pool_has_closed():
