@@ -20,7 +20,7 @@ def test_both_servers_play_their_games_to_a_draw():
 
 def test_a_replay_is_read_to_its_end_and_a_listing_is_timed(in_thread):
     findings = in_thread(growth.growth, TINY)
-    assert [verdict.value > 0 for verdict in findings.verdicts] == [True] * 3
+    assert [verdict.value > 0 for verdict in findings.verdicts] == [True] * 4
 
 
 def test_cards_are_drawn_and_shuffled_at_a_large_table_and_a_small(in_thread):
