@@ -133,17 +133,30 @@ class WorkerPool:
         worker = self._running[job]
         try:
             if worker is None or not worker.is_alive:
-                with self._starting:  # until it runs a job, a worker never yields its core
-                    worker = self._running[job] = self._tasks.start_worker()
-                    worker.call(bool, self._seconds)
+                worker = self._start_worker(job)
             if not self._is_closed:  # while the worker started
                 return worker.call(run, self._seconds)
         except JobError:
             if not self._is_closed:
                 raise
-        if worker:
+        if worker := self._running.get(job):
             worker.close()
         raise Unavailable
+
+    def _start_worker(self, job: Job | _Turn) -> Worker:
+        """One at a time, since a worker never yields its core until it runs a job.
+
+        Nor does it ignore a signal to the server's group, so one that ends meanwhile is replaced.
+        """
+        with self._starting:
+            worker = self._running[job] = self._tasks.start_worker()
+            try:
+                worker.call(bool, self._seconds)
+            except JobError:
+                if self._is_closed or self._running[job] is None:
+                    raise
+                worker = self._running[job] = self._tasks.start_worker()
+        return worker
 
     def _release(self, job: Job | _Turn) -> None:
         with self._lock:

@@ -127,6 +127,18 @@ def test_a_worker_starts_only_once_the_one_before_it_has_answered():
     assert steps == ["started", "answered"] * 2
 
 
+def test_a_worker_that_ends_as_it_starts_costs_no_job():
+    class Ended(InlineWorker):
+        def call(self, _job, _seconds):
+            raise JobError
+
+    tasks, done = Workers(), []
+    tasks.start_worker = iter([Ended(), InlineWorker()]).__next__
+    WorkerPool(tasks, 1, 20).submit(Job("a".upper, lambda *got: done.append(got), {}))
+    tasks.advance()
+    assert done == [("A", None)]
+
+
 def test_a_caller_waits_for_its_turn_and_is_refused_once_the_pool_has_closed():
     pool, got = WorkerPool(Workers(), 3, 20), []
 
