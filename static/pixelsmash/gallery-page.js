@@ -64,6 +64,13 @@ function showCards(canvases) {
   find("#gallery-empty", HTMLElement).hidden = canvases.length > 0;
 }
 
+const jumpIn = find("#jump-in", HTMLAnchorElement);
+/** Before the first list has come, the link does not know which canvas it leads to. */
+let wasPressedEarly = false;
+jumpIn.addEventListener("click", () => {
+  wasPressedEarly = cards.size === 0;
+});
+
 /** @param {Canvas[]} canvases */
 function showSummary(canvases) {
   const count = canvases.reduce((sum, { online = 0 }) => sum + online, 0);
@@ -75,7 +82,9 @@ function showSummary(canvases) {
   const paintable = canvases.filter(({ mode, locked }) => !mode && !locked);
   const [busiest] = [...paintable].sort((a, b) => (b.online ?? 0) - (a.online ?? 0));
   const door = busiest && cards.get(busiest.id)?.element.querySelector("a");
-  find("#jump-in", HTMLAnchorElement).href = door?.href ?? "#gallery";
+  jumpIn.href = door?.href ?? "#gallery";
+  if (wasPressedEarly && door) location.assign(door.href);
+  wasPressedEarly = false;
 }
 
 mountCreateForm();

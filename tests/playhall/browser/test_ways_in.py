@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness.visitors import PHONE, Visitor
+from tests.harness.waiting import wait_until
 
 
 @pytest.mark.parametrize(
@@ -19,9 +20,22 @@ def test_a_game_is_two_clicks_from_the_home_page(server, open_page, game, button
     page = open_page(server.url)
     page.locator(".game-card", has_text=game).click()
     Visitor(page).wait_until_live()
+    page.wait_for_load_state("domcontentloaded")
     page.get_by_text(button, exact=True).click()
     expect(page.locator("#stage")).to_have_attribute("data-state", "open")
     expect(page.locator(in_play).first).to_be_visible()
+
+
+def test_start_painting_may_be_pressed_before_the_canvases_are_listed(server, open_page):
+    page, held = open_page(server.url), []
+    page.route(
+        lambda url: url.split("?")[0].endswith("/game/"), lambda route, _: held.append(route)
+    )
+    page.goto(f"{server.url}/pixelsmash/")
+    wait_until(lambda: page.wait_for_timeout(1) or held, "the request for the list")
+    page.get_by_text("Start painting", exact=True).click()
+    held[0].continue_()
+    expect(page.locator("#stage")).to_have_attribute("data-state", "open")
 
 
 @pytest.mark.parametrize(
