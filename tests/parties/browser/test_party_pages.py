@@ -170,6 +170,7 @@ def test_the_leader_locks_renames_removes_hands_over_and_deletes(server, visit):
     ada.confirm("Make leader")
     ada.confirm("Hand over")
     expect(ada.page.locator("#leader-controls")).to_be_hidden()
+    expect(bob.page.locator("#leader-controls")).to_be_visible()
     bob.press("Ada")
     bob.confirm("Remove from the party")
     bob.confirm("Remove")
